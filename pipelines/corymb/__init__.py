@@ -1,0 +1,35 @@
+"""Group search results, documents and news by topic, and name the groups."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+from corymb.errors import InputError as InputError
+from corymb.errors import LimitError as LimitError
+
+if TYPE_CHECKING:
+    from corymb.clustering.linkage import linkage as linkage
+    from corymb.results import Cluster as Cluster
+    from corymb.results import Result as Result
+    from corymb.tasks.cluster import cluster as cluster
+
+__version__ = "0.1.0"
+
+# Loaded on first use, so that `import corymb` costs no numerics.
+_HOMES = {
+    "Cluster": "results",
+    "Result": "results",
+    "cluster": "tasks.cluster",
+    "linkage": "clustering.linkage",
+}
+
+if not TYPE_CHECKING:
+    __all__ = ["InputError", "LimitError", *_HOMES]
+
+    def __getattr__(name: str) -> object:
+        if name not in _HOMES:
+            raise AttributeError(f"module 'corymb' has no attribute {name!r}")
+        globals()[name] = getattr(import_module(f"corymb.{_HOMES[name]}"), name)
+        return globals()[name]
+
+    def __dir__() -> list[str]:
+        return __all__

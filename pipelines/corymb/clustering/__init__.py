@@ -1,0 +1,1 @@
+"""Clustering of matrices. Nothing here knows about text."""

@@ -1,0 +1,227 @@
+"""Documents, and how the records that people have become them."""
+
+import math
+import reprlib
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from functools import lru_cache
+from typing import Any, NamedTuple, TypeAlias
+
+from corymb.errors import InputError
+
+DocumentId: TypeAlias = str | int | float
+Record: TypeAlias = Mapping[str, Any]
+
+# Each role's field names, best first, as `plain_name` spells them.
+FIELD_NAMES = {
+    "id": ("id", "docid", "documentid"),
+    "title": ("title", "headline", "subject", "heading"),
+    "text": (
+        *("text", "snippet", "content", "body", "description", "summary", "abstract", "excerpt"),
+        *("contenttext", "contenthtml", "fulltext", "message"),
+    ),
+    "url": ("url", "link", "href", "uri", "permalink"),
+    "source": ("source", "publisher", "outlet"),
+    "date": (
+        *("date", "published", "publishedat", "publisheddate", "datepublished", "pubdate"),
+        *("createdat", "created", "timestamp", "updated"),
+    ),
+}
+
+
+class Document(NamedTuple):
+    id: DocumentId
+    title: str = ""
+    text: str = ""
+    url: str = ""
+    source: str = ""
+    date: Any = None  # as given: only stories need it parsed
+
+    @property
+    def headline(self) -> str:
+        """One line to show for the document, markup and all."""
+        return " ".join((self.title or self.text)[:300].split())
+
+
+class Layout(NamedTuple):
+    """The fields of a record that play each role."""
+
+    id: tuple[str, ...]
+    title: tuple[str, ...]
+    text: tuple[str, ...]
+    url: tuple[str, ...]
+    source: tuple[str, ...]
+    date: tuple[str, ...]
+
+
+def plain_name(name: object) -> str:
+    """A field's name without its letter case, spaces and punctuation."""
+    return "".join(filter(str.isalnum, str(name).casefold()))
+
+
+@lru_cache(maxsize=256)
+def layout_of(names: tuple[str, ...], fields: tuple[str, ...] = ()) -> Layout:
+    """Finds each role among a record's field names. `fields` names the text outright."""
+    # Backwards, so that of `id` and `_id` the shorter wins, whichever comes first.
+    spelt = {plain_name(name): name for name in sorted(names, key=lambda n: -len(str(n)))}
+    roles = {
+        role: tuple(spelt[name] for name in known if name in spelt)
+        for role, known in FIELD_NAMES.items()
+    }
+    if fields:
+        named = [f if f in names else spelt.get(plain_name(f) or f, f) for f in fields]
+        roles["title"] = tuple(
+            f for f in named if plain_name(str(f).rpartition(".")[2]) in FIELD_NAMES["title"]
+        )
+        roles["text"] = tuple(f for f in named if f not in roles["title"])
+    return Layout(**roles)
+
+
+def as_documents(items: Iterable[Any], fields: Sequence[str] | None = None) -> list[Document]:
+    """Reads strings and records. One with no id gets its position; ids must differ."""
+    if isinstance(items, str | bytes | Mapping) or not isinstance(items, Iterable):
+        raise InputError(
+            f"'documents' takes a list of strings or objects, not {reprlib.repr(items)}."
+        )
+    records, named = list(items), tuple(fields or ())
+    documents = [as_document(item, position, named) for position, item in enumerate(records)]
+    if len({document.id for document in documents}) < len(documents):
+        repeated, _ = Counter(document.id for document in documents).most_common(1)[0]
+        raise InputError(f"More than one document has the id {repeated!r}. Ids must differ.")
+    require_text(records, documents, named)
+    return documents
+
+
+def as_document(item: Any, default_id: DocumentId, fields: tuple[str, ...] = ()) -> Document:
+    if not isinstance(item, dict):
+        if isinstance(item, Document):
+            return item
+        if isinstance(item, str) or _is_missing(item):
+            return Document(default_id, "", item if isinstance(item, str) else "")
+        if not isinstance(item, Mapping):
+            raise InputError(
+                f"Document {default_id!r} must be a string or an object, not {reprlib.repr(item)}."
+            )
+    ids, titles, texts, urls, sources, dates = layout_of(tuple(item), fields)
+    given = _first(item, ids)
+    own_id = given if type(given) in (str, int) else _checked_id(given, default_id)
+    return Document(
+        own_id,
+        _joined(item, titles, own_id) if titles else "",
+        _joined(item, texts, own_id) if texts else "",
+        _name(_first(item, urls)) if urls else "",
+        _name(_first(item, sources)) if sources else "",
+        _first(item, dates) if dates else None,
+    )
+
+
+def require_text(
+    items: Sequence[Any], documents: Sequence[Document], fields: Sequence[str]
+) -> None:
+    """Refuses records whose text lies in fields that were not read."""
+    if not fields and any(document.title or document.text for document in documents):
+        return
+    records = [item for item in items if isinstance(item, Mapping)]
+    if not records:
+        return
+    for field in fields:
+        if not any(_has(record, field) for record in records):
+            raise InputError(
+                f"Option 'fields' names {field!r}, which no document has. {_found(records)}"
+            )
+    if not fields and any(map(_hides_text, records)):
+        raise InputError(
+            f"No field with a known name, such as 'title' or 'text', holds text. {_found(records)} "
+            "Name those that do with the option 'fields'."
+        )
+
+
+def _found(records: Sequence[Record]) -> str:
+    names = list(dict.fromkeys(repr(name) for record in records for name in record))
+    return f"The fields found are: {', '.join(names[:50])}."
+
+
+def _has(record: Record, field: str) -> bool:
+    layout = layout_of(tuple(record), (field,))
+    (name,) = layout.title + layout.text
+    return name in record or _reach(record, name) is not None
+
+
+def _hides_text(record: Record) -> bool:
+    layout = layout_of(tuple(record))
+    unread = record.keys() - {name for names in layout for name in names}
+    if layout.title or layout.text:
+        return any(isinstance(record[name], str) and record[name] for name in unread)
+    return bool(record)
+
+
+def _is_missing(value: object) -> bool:
+    return value is None or (isinstance(value, float) and math.isnan(value))
+
+
+def _first(record: Record, names: tuple[str, ...]) -> Any:
+    for name in names:
+        value = record[name]
+        if value if type(value) is str else not _is_missing(value):
+            return value
+    return None
+
+
+def _checked_id(value: Any, default_id: DocumentId) -> DocumentId:
+    if value is None:
+        return default_id
+    if getattr(value, "ndim", None) == 0:
+        value = value.item()
+    if isinstance(value, bool | list | dict) or value in (math.inf, -math.inf):
+        raise InputError(
+            f"Document {default_id!r}: field 'id' takes text or a number, "
+            f"not {reprlib.repr(value)}."
+        )
+    return value  # type: ignore[no-any-return]
+
+
+def _name(value: Any) -> str:
+    """A link or a source, which some APIs wrap in a list or an object."""
+    if type(value) is str:
+        return value
+    if isinstance(value, list):
+        value = next(iter(value), None)
+    if isinstance(value, Mapping):
+        value = _first(value, tuple(n for n in ("name", "title", "href", "url") if n in value))
+    return "" if value is None else str(value)
+
+
+def _reach(value: Any, path: str) -> Any:
+    """Follows a dotted path through objects, and through lists of them."""
+    if isinstance(value, list):
+        return [found for part in value if (found := _reach(part, path)) is not None] or None
+    if not isinstance(value, Mapping):
+        return None
+    if path in value:
+        return value[path]
+    head, _, rest = path.partition(".")
+    return _reach(value.get(head), rest) if rest else None
+
+
+def _joined(record: Record, names: tuple[str, ...], own_id: DocumentId) -> str:
+    if len(names) == 1 and type(only := record.get(names[0])) is str:
+        return only
+    parts = []
+    pending = [(name, _reach(record, name)) for name in reversed(names)]
+    while pending:
+        name, value = pending.pop()
+        if getattr(value, "ndim", None) is not None:
+            value = value.tolist()
+        if isinstance(value, list | tuple):
+            pending += [(name, part) for part in reversed(value)]
+        elif _is_missing(value):
+            continue
+        elif isinstance(value, str | int | float) and not isinstance(value, bool):
+            parts.append(str(value))
+        else:
+            raise InputError(
+                f"Document {own_id!r}: field {name!r} takes text, a number or a list of them, not "
+                f"{reprlib.repr(value)}. The option 'fields' can reach inside, as '{name}.key'."
+            )
+    # A blank line keeps a phrase from running across two values.
+    return "\n\n".join(dict.fromkeys(filter(None, parts)))

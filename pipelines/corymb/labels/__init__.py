@@ -1,0 +1,1 @@
+"""Names for groups of documents."""

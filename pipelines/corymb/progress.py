@@ -1,0 +1,25 @@
+"""Lets a caller watch long work without a callback passing through every stage."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+
+Watcher = Callable[[str, int, int], None]
+
+_watcher: ContextVar[Watcher | None] = ContextVar("watcher", default=None)
+
+
+def report(stage: str, done: int, total: int) -> None:
+    """Tells the watcher, if there is one, that `done` of a stage's `total` steps are done."""
+    if watcher := _watcher.get():
+        watcher(stage, done, total)
+
+
+@contextmanager
+def watch(watcher: Watcher) -> Iterator[None]:
+    """Sends this thread's progress to `watcher`, which may raise to stop the work."""
+    token = _watcher.set(watcher)
+    try:
+        yield
+    finally:
+        _watcher.reset(token)

@@ -1,0 +1,1 @@
+"""What users ask for. Each task is a short recipe over the stages."""

@@ -1,0 +1,1 @@
+"""Terms to vectors of unit length."""

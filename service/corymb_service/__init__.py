@@ -1,0 +1,1 @@
+"""The command, the HTTP service, the cache and the store."""
