@@ -1,0 +1,1 @@
+"""What lasts: collections and all that belongs to them, in SQLite or PostgreSQL."""

@@ -1,0 +1,286 @@
+"""Collections: named sets of documents, with a numbered history of their changes."""
+
+import re
+import reprlib
+import secrets
+import time
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager, suppress
+from typing import Any, NamedTuple
+
+import sqlalchemy as sa
+
+from corymb.documents import Document, DocumentId, as_document
+from corymb.errors import InputError
+from corymb_service.store.database import Database, chunks
+from corymb_service.store.errors import NotFoundError
+from corymb_service.store.records import Packed, decode_all, encode, key_of, same_record
+from corymb_service.store.schema import collections, documents
+
+DAY = 86_400
+_NAME = re.compile(r"\w[\w.-]{0,99}")
+
+
+class State(NamedTuple):
+    """A collection at one moment."""
+
+    id: int  # for foreign keys
+    name: str
+    uid: str  # new when a collection is dropped and made again
+    revision: int  # one more for each document added, replaced or deleted
+    stamp: str  # new with each change and never repeated, in any store: the key for caches
+    size: int
+    created: float
+    updated: float
+    retention_days: float | None
+    expires: float | None  # no document outlives the retention before this time
+
+
+class Entry(NamedTuple):
+    """A stored document, or what is left of a deleted one."""
+
+    number: int  # lasting, and rising in order of first arrival
+    revision: int  # of its last change
+    id: DocumentId
+    arrived: float | None  # replacing a document leaves this as it was; None once deleted
+    record: dict[str, Any] | None  # as it was given; None once deleted
+    fields: list[str] | None
+
+    @property
+    def document(self) -> Document:
+        """The record, read anew on each use. A deleted one is blank."""
+        return as_document(self.record, self.id, tuple(self.fields or ()))
+
+
+class Added(NamedTuple):
+    added: int
+    replaced: int
+    unchanged: int
+
+
+class View:
+    """A collection inside one transaction. Only a view from `Store.writing` may change it."""
+
+    def __init__(self, connection: sa.Connection, state: State) -> None:
+        self.connection = connection
+        self.state = state
+        self._mine = documents.c.collection_id == state.id
+
+    def changes(self, since: int, limit: int) -> list[Entry]:
+        """The documents that changed after a revision, each once and as it is now, oldest first.
+
+        Ask again from the last one's revision. It may tell of a deleted one that you never saw.
+        """
+        later = _ENTRIES.where(self._mine, documents.c.revision > since)
+        return self._entries(later.order_by(documents.c.revision).limit(limit))
+
+    def page(self, after: int, limit: int) -> list[Entry]:
+        """The documents whose numbers follow `after`, in order of arrival."""
+        later = _ENTRIES.where(self._mine, _LIVE, documents.c.number > after)
+        return self._entries(later.order_by(documents.c.number).limit(limit))
+
+    def by_ids(self, ids: Iterable[DocumentId]) -> list[Entry]:
+        """Those of the documents that exist, in the order asked for."""
+        return self.by_numbers(self._numbers(ids))
+
+    def by_numbers(self, numbers: Iterable[int]) -> list[Entry]:
+        """Those of the documents that exist, in the order asked for."""
+        wanted = list(map(int, numbers))
+        found = {
+            entry.number: entry
+            for some in chunks(wanted)
+            for entry in self._entries(
+                _ENTRIES.where(self._mine, _LIVE, documents.c.number.in_(some))
+            )
+        }
+        return [found[number] for number in wanted if number in found]
+
+    def add(self, batch: Sequence[Packed], *, revive: bool = True) -> Added:
+        """Stores a batch. Unless `revive`, a document that was deleted stays deleted."""
+        latest = {key_of(self.state.id, packed.id): packed for packed in batch}
+        stored = {row.key: row for row in self._rows(list(latest), "arrived", "record", "fields")}
+        now, revision = time.time(), self.state.revision
+        inserts, updates, added = [], [], 0
+        for key, packed in latest.items():
+            old = stored.get(key)
+            new = old is None or old.record is None
+            if old and (not revive if new else _same(old, packed)):
+                continue
+            revision += 1
+            added += new
+            row = {
+                "revision": revision,
+                "arrived": old.arrived if old and not new else now,
+                "id": encode(packed.id),
+                "fields": packed.fields,
+                "record": packed.record,
+            }
+            if old:
+                updates.append(row | {"old_key": key})
+            else:
+                inserts.append(
+                    row | {"collection_id": self.state.id, "number": revision, "key": key}
+                )
+        if inserts:
+            self.connection.execute(documents.insert(), inserts)
+        if updates:
+            self.connection.execute(_UPDATE, updates)
+        changed = revision - self.state.revision
+        self._advance(changed, growth=added)
+        return Added(added, changed - added, len(latest) - changed)
+
+    def delete(self, ids: Iterable[DocumentId]) -> int:
+        """Returns how many of the documents existed."""
+        keys = list(dict.fromkeys(key_of(self.state.id, one) for one in ids))
+        return self._erase([row.key for row in self._rows(keys, "arrived") if row.arrived])
+
+    def retain(self, days: float | None) -> None:
+        """Keeps each document for so long after its arrival, or for ever."""
+        self._set(retention_days=days, expires=None)
+        self.expire()
+
+    def expire(self) -> None:
+        """Deletes what has outlived the retention, and notes when to look again."""
+        if self.state.retention_days is None:
+            return
+        now, span = time.time(), self.state.retention_days * DAY
+        old = sa.select(documents.c.key).where(self._mine, documents.c.arrived <= now - span)
+        self._erase(self.connection.scalars(old).all())
+        first = self.connection.scalar(
+            sa.select(sa.func.min(documents.c.arrived)).where(self._mine)
+        )
+        self._set(expires=(first or now) + span)
+
+    def drop(self) -> None:
+        self.connection.execute(collections.delete().where(collections.c.id == self.state.id))
+
+    def _numbers(self, ids: Iterable[DocumentId]) -> list[int]:
+        keys = [key_of(self.state.id, one) for one in ids]
+        found = {row.key: row.number for row in self._rows(keys, "number")}
+        return [found[key] for key in keys if key in found]
+
+    def _rows(self, keys: Sequence[bytes], *names: str) -> Iterator[sa.Row[Any]]:
+        columns = sa.select(documents.c.key, *(documents.c[name] for name in names))
+        for some in chunks(keys):
+            yield from self.connection.execute(columns.where(documents.c.key.in_(some))).all()
+
+    def _entries(self, query: sa.Select[*tuple[Any, ...]]) -> list[Entry]:
+        rows = self.connection.execute(query).all()
+        if not rows:
+            return []
+        numbers, revisions, ids, arrivals, records, fields = zip(*rows, strict=True)
+        ids_, records_, fields_ = map(decode_all, (ids, records, fields))
+        return list(map(Entry, numbers, revisions, ids_, arrivals, records_, fields_))
+
+    def _erase(self, keys: Sequence[bytes]) -> int:
+        if keys:
+            blank = {"arrived": None, "fields": None, "record": None}
+            numbered = enumerate(keys, self.state.revision + 1)
+            self.connection.execute(
+                _UPDATE, [blank | {"old_key": key, "revision": at} for at, key in numbered]
+            )
+        self._advance(len(keys), growth=-len(keys))
+        return len(keys)
+
+    def _advance(self, changes: int, growth: int) -> None:
+        if changes:
+            self._set(
+                revision=self.state.revision + changes,
+                size=self.state.size + growth,
+                stamp=secrets.token_hex(12),
+                updated=time.time(),
+            )
+
+    def _set(self, **values: Any) -> None:
+        self.connection.execute(
+            collections.update().where(collections.c.id == self.state.id), values
+        )
+        self.state = self.state._replace(**values)
+
+
+class Store(Database):
+    """Each method raises NotFoundError for an unknown collection, and applies its retention."""
+
+    def state(self, name: str) -> State:
+        with self.reading(name) as view:
+            return view.state
+
+    def states(self) -> list[State]:
+        self.expire()
+        with self.transaction() as connection:
+            found = [State(*row) for row in connection.execute(collections.select())]
+        return sorted(found, key=lambda state: state.name)
+
+    def expire(self) -> None:
+        """Applies the retention of collections that nobody is using."""
+        overdue = sa.select(collections.c.name).where(collections.c.expires <= time.time())
+        with self.transaction() as connection:
+            names = connection.scalars(overdue).all()
+        for name in names:
+            with suppress(NotFoundError), self.writing(name):
+                pass
+
+    @contextmanager
+    def reading(self, name: str) -> Iterator[View]:
+        """The collection as it is now, whatever is written meanwhile. It blocks nobody."""
+        named = _named(name)
+        with self.transaction() as connection:
+            state = _found(connection.execute(named).first(), name)
+            if not _is_overdue(state):
+                yield View(connection, state)
+                return
+        with self.writing(name):
+            pass
+        with self.transaction() as connection:
+            yield View(connection, _found(connection.execute(named).first(), name))
+
+    @contextmanager
+    def writing(self, name: str, *, create: bool = False) -> Iterator[View]:
+        """Holds the collection's lock, so revisions commit in order. Keep it short; never nest it.
+
+        In SQLite the lock is the whole file's.
+        """
+        locked = _named(name).with_for_update(key_share=True)
+        with self.transaction(write=True) as connection:
+            while not (row := connection.execute(locked).first()) and create:
+                _create(connection, name)
+            view = View(connection, _found(row, name))
+            if _is_overdue(view.state):
+                view.expire()
+            yield view
+
+
+_LIVE = documents.c.record.is_not(None)
+_ENTRIES = sa.select(*(documents.c[name] for name in Entry._fields))
+_UPDATE = documents.update().where(documents.c.key == sa.bindparam("old_key"))
+
+
+def _named(name: str) -> sa.Select[*tuple[Any, ...]]:
+    if not isinstance(name, str) or not _NAME.fullmatch(name):
+        raise InputError(
+            "A collection's 'name' takes up to 100 letters, digits, '_', '-' and '.', and starts "
+            f"with neither of the last two, not {reprlib.repr(name)}."
+        )
+    return collections.select().where(collections.c.name == name)
+
+
+def _found(row: Sequence[Any] | None, name: str) -> State:
+    if row is None:
+        raise NotFoundError(f"There is no collection named {name!r}. Adding documents makes one.")
+    return State(*row)
+
+
+def _create(connection: sa.Connection, name: str) -> None:
+    now, uid = time.time(), secrets.token_hex(12)
+    row = {"name": name, "uid": uid, "stamp": uid, "created": now, "updated": now}
+    # Another writer may make it first.
+    with suppress(sa.exc.IntegrityError), connection.begin_nested():
+        connection.execute(collections.insert(), row | {"revision": 0, "size": 0})
+
+
+def _is_overdue(state: State) -> bool:
+    return state.expires is not None and state.expires <= time.time()
+
+
+def _same(old: sa.Row[Any], packed: Packed) -> bool:
+    return old.fields == packed.fields and same_record(old.record, packed.record)
