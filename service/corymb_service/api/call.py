@@ -1,0 +1,102 @@
+"""What a view gets: the request, read and checked, and the process's cache and resources."""
+
+import time
+from collections.abc import Callable, Mapping, Sequence
+from functools import cached_property
+from typing import Any, TypeVar
+
+import orjson
+from flask import Request
+
+from corymb.errors import InputError, LimitError
+from corymb.options.base import Options
+from corymb_service.api.body import read_body
+from corymb_service.runtime import Runtime
+from corymb_service.text_options import typed
+
+Parsed = TypeVar("Parsed", bound=Options)
+
+
+def encode(value: Any) -> bytes:
+    return orjson.dumps(value, default=_plain, option=orjson.OPT_SERIALIZE_NUMPY)
+
+
+def _plain(value: object) -> Any:
+    if isinstance(value, Options):
+        return value.model_dump()
+    raise TypeError(f"{type(value).__name__} is not JSON")
+
+
+class Call:
+    def __init__(self, request: Request, runtime: Runtime) -> None:
+        self.request = request
+        self.runtime = runtime
+        self.settings = runtime.settings
+        self.resource = runtime.resource
+        self.started = time.perf_counter()
+        self.hit: bool | None = None
+
+    @cached_property
+    def body(self) -> bytes:
+        return read_body(self.request, self.settings.max_body_bytes)
+
+    @cached_property
+    def json(self) -> Any:
+        try:
+            return orjson.loads(self.body)
+        except orjson.JSONDecodeError as error:
+            raise InputError(f"The body is not JSON: {error}.") from None
+
+    def options(self, model: type[Parsed], given: Mapping[str, Any] | None = None) -> Parsed:
+        """Options from the query string, and over them those `given`."""
+        asked = dict(self.request.args.lists()) if self.request.query_string else {}
+        return model.parse({**typed(model, asked), **(given or {})})
+
+    def body_options(self, model: type[Parsed]) -> Parsed:
+        """Options from the query string and from the body, which is an object or is empty."""
+        given = self.json if self.body else {}
+        if not isinstance(given, dict):
+            raise InputError("The body must be a JSON object.")
+        return self.options(model, given)
+
+    def documents(self, model: type[Parsed]) -> tuple[list[Any], Parsed]:
+        """The body's documents, within the limits, and the options that came with them."""
+        given = dict(self.json) if isinstance(self.json, dict) else {"documents": self.json}
+        if "documents" not in given:
+            raise InputError("The body needs 'documents': a list of strings or objects.")
+        documents = given.pop("documents")
+        if not isinstance(documents, list):
+            raise InputError("'documents' takes a list of strings or objects.")
+        self.check_limits(documents)
+        return documents, self.options(model, given)
+
+    def check_limits(self, documents: Sequence[Any]) -> None:
+        """Refuses too many documents, or one that is too long."""
+        most, longest = self.settings.max_documents, self.settings.max_document_bytes
+        if len(documents) > most:
+            raise LimitError(
+                f"'documents' has {len(documents)} items, over the limit of {most} (max_documents)."
+            )
+        if len(self.body) > longest:
+            for position, document in enumerate(documents):
+                if len(encode(document)) > longest:
+                    raise LimitError(
+                        f"The document at position {position} is over the limit of {longest} "
+                        "bytes (max_document_bytes)."
+                    )
+
+    def cached(self, compute: Callable[[], Any], *key: Any) -> Any:
+        """The JSON-like answer of `compute`, from the cache if the same request was made before.
+
+        The key covers the path, the query string and the body. `key` adds whatever else the answer
+        depends on, such as a collection's identity and revision. If the answer has a `meta`, its
+        `cached` and `took_ms` describe this call.
+        """
+        cache, request = self.runtime.cache, self.request
+        name = cache.key(encode([request.path, *key]), request.query_string, self.body)
+        encoded, self.hit = cache.fetch(name, lambda: encode(compute()))
+        answer = orjson.loads(encoded)
+        if isinstance(answer, dict) and "meta" in answer:
+            took_ms = round(1000 * (time.perf_counter() - self.started), 3)
+            answer["meta"].update(cached=self.hit, took_ms=took_ms)
+        return answer

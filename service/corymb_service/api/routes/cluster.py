@@ -1,0 +1,40 @@
+"""The main job: documents in, labelled groups out."""
+
+from typing import Any
+
+import corymb
+from corymb.options.cluster import ClusterOptions
+from corymb_service.api import Call, route
+from corymb_service.api.schemas import DOCUMENTS, RESULT
+
+EXAMPLE = {
+    "query": "jaguar",
+    "documents": [
+        {"id": "a", "title": "Jaguar cars: find a dealer"},
+        {"id": "b", "title": "Used Jaguar cars from your local dealer"},
+        {"id": "c", "title": "The jaguar is a big cat of the rainforest"},
+        {"id": "d", "title": "How the jaguar, a big cat, hunts in the rainforest"},
+    ],
+}
+
+
+@route(
+    "POST",
+    "/v1/cluster",
+    access="read",
+    options=ClusterOptions,
+    body=DOCUMENTS,
+    example=EXAMPLE,
+    returns=RESULT,
+)
+def cluster(call: Call) -> Any:
+    """Group documents by topic, and name the groups.
+
+    The body may also be a search engine's raw response, with the options in the query string.
+    """
+
+    def compute() -> Any:
+        documents, options = call.documents(ClusterOptions)
+        return corymb.cluster(documents, **options.model_dump(exclude_unset=True)).to_dict()
+
+    return call.cached(compute)

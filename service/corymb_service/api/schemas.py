@@ -1,0 +1,59 @@
+"""JSON schemas that several routes share."""
+
+from corymb_service.text_options import Schema
+
+TEXT: Schema = {"type": "string"}
+NUMBER: Schema = {"type": "number"}
+COUNT: Schema = {"type": "integer", "minimum": 0}
+ID: Schema = {"type": ["string", "number"]}
+
+
+def array(items: Schema) -> Schema:
+    return {"type": "array", "items": items}
+
+
+def record(optional: Schema | None = None, /, **required: Schema) -> Schema:
+    """An object with these properties."""
+    return {"type": "object", "properties": required | (optional or {}), "required": [*required]}
+
+
+def nullable(schema: Schema) -> Schema:
+    return {"anyOf": [schema, {"type": "null"}]}
+
+
+DOCUMENT: Schema = {"$ref": "#/components/schemas/Document"}
+CLUSTER: Schema = {"$ref": "#/components/schemas/Cluster"}
+RESULT: Schema = {"$ref": "#/components/schemas/Result"}
+PROBLEM: Schema = {"$ref": "#/components/schemas/Problem"}
+DOCUMENTS = record(documents=array(DOCUMENT))
+
+COMPONENTS = {
+    "Document": {
+        "description": "A string, or an object. The usual other names of these fields work too.",
+        "anyOf": [
+            TEXT,
+            record(
+                {"id": ID, "title": TEXT, "text": TEXT, "url": TEXT, "source": TEXT, "date": TEXT}
+            ),
+        ],
+    },
+    "Cluster": record(
+        {"weights": array(NUMBER), "fit": array(NUMBER), "probabilities": array(NUMBER)},
+        id=TEXT,
+        label=TEXT,
+        terms=array(TEXT),
+        size=COUNT,
+        score=NUMBER,
+        representative=ID,
+        documents=array(ID),
+        children=array(CLUSTER),
+    ),
+    "Result": record(
+        clusters=array(CLUSTER),
+        unclustered=array(ID),
+        meta=record(
+            method=TEXT, vectors=TEXT, language=TEXT, cached={"type": "boolean"}, took_ms=NUMBER
+        ),
+    ),
+    "Problem": record(title=TEXT, status=COUNT, detail=TEXT, request_id=TEXT),
+}
