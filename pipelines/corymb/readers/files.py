@@ -1,0 +1,135 @@
+"""Reads files, folders and standard input."""
+
+import io
+import os
+import sys
+import warnings
+from array import array
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import nullcontext
+from functools import partial
+from pathlib import Path
+from typing import IO, Any, TypeAlias
+
+from corymb.errors import InputError, LimitError
+from corymb.readers.records import Part, Records
+from corymb.readers.source import Numbered, Source
+
+PathName: TypeAlias = str | os.PathLike[str]
+Notify: TypeAlias = Callable[[str], object]
+
+
+def read(
+    paths: PathName | Iterable[PathName],
+    *,
+    encoding: str | None = None,
+    fields: Sequence[str] | None = None,
+    notify: Notify = warnings.warn,
+) -> Records:
+    """Reads files or folders of any known format into records for `corymb.cluster`.
+
+    `-` is standard input. `fields` helps to find a header whose names are unusual. `notify` is
+    told of whatever is left out, such as a title above a table's header.
+    """
+    return _collect(_opened(paths, encoding, fields, notify))
+
+
+def stream(
+    paths: PathName | Iterable[PathName],
+    *,
+    encoding: str | None = None,
+    fields: Sequence[str] | None = None,
+    notify: Notify = warnings.warn,
+) -> Iterator[Any]:
+    """Gives the records of `read` one at a time, without holding them."""
+    for _, numbered in _opened(paths, encoding, fields, notify):
+        for _, record in numbered:
+            yield record
+
+
+def read_bytes(
+    data: bytes,
+    name: str = "upload",
+    *,
+    encoding: str | None = None,
+    fields: Sequence[str] | None = None,
+    notify: Notify = warnings.warn,
+    max_bytes: int | None = None,
+    max_records: int | None = None,
+) -> Records:
+    """Reads a file's content. `name` hints at the format; `max_bytes` holds after unpacking."""
+    source = Source(name, io.BytesIO(data), notify, encoding, _named(fields), max_bytes)
+    numbered = _records_of(source)
+    return _collect(
+        [(source, _at_most(max_records, source, numbered) if max_records else numbered)]
+    )
+
+
+def example() -> Records:
+    """Some 60 made-up search results for the query "jaguar"."""
+    return read(Path(__file__).with_name("example.json"))
+
+
+def _named(fields: Sequence[str] | None) -> tuple[str, ...]:
+    return (fields,) if isinstance(fields, str) else tuple(fields or ())
+
+
+def _opened(
+    paths: PathName | Iterable[PathName],
+    encoding: str | None,
+    fields: Sequence[str] | None,
+    notify: Notify,
+) -> Iterator[tuple[Source, Numbered]]:
+    source_of = partial(Source, notify=notify, encoding=encoding, fields=_named(fields))
+    given = [os.fspath(p) for p in ([paths] if isinstance(paths, str | os.PathLike) else paths)]
+    for path in given:
+        if path != "-" and Path(path).is_dir():
+            from corymb.readers.pages import files_in
+
+            files = files_in(Path(path), notify, qualified=len(given) > 1)
+        else:
+            files = [(path, None)]
+        for file, page_id in files:
+            with nullcontext(sys.stdin.buffer) if file == "-" else _open(file) as data:
+                # A name in another encoding than the system's holds characters that JSON can't.
+                name = (
+                    "standard input" if file == "-" else os.fsencode(file).decode(errors="replace")
+                )
+                source = source_of(name, data)
+                yield source, _records_of(source, page_id)
+
+
+def _open(path: str) -> IO[bytes]:
+    try:
+        return Path(path).open("rb")
+    except OSError as error:
+        raise InputError(f"{path}: {error.strerror}.") from None
+
+
+def _records_of(source: Source, page_id: str | None = None) -> Numbered:
+    from corymb.readers.formats import records_in
+
+    with source.unpacked():
+        yield from records_in(source, page_id)
+
+
+def _at_most(limit: int, source: Source, numbered: Numbered) -> Numbered:
+    for count, pair in enumerate(numbered):
+        if count == limit:
+            raise source.error(
+                f"it holds more than the limit of {limit:,} documents.", 0, LimitError
+            )
+        yield pair
+
+
+def _collect(inputs: Iterable[tuple[Source, Numbered]]) -> Records:
+    records, queries = Records(), set()
+    for source, numbered in inputs:
+        start, numbers = len(records), array("q")
+        for number, record in numbered:
+            numbers.append(number)
+            records.append(record)
+        records.parts.append(Part(source.name, source.unit, start, numbers))
+        queries.add(source.query)
+    records.query = queries.pop() if len(queries) == 1 else None
+    return records

@@ -1,0 +1,123 @@
+"""Turns a search engine's hits into flat records whose title and text have the usual names."""
+
+import re
+from collections.abc import Mapping
+from functools import lru_cache
+from typing import Any, NamedTuple
+
+from corymb.documents import FIELD_NAMES, layout_of, plain_name
+from corymb.errors import LimitError
+
+MAX_NESTING = 100
+# Solr's dynamic fields spell their type in the name, and many schemas a language: `title_txt_en`.
+_TYPE_SUFFIX = re.compile(r"(_(txt|str|t|s|ss|dt|dts|sort|t[a-z]{2,3}))?(_[a-z]{2})?$")
+_NOT_LANGUAGES = ("_id", "_at", "_by", "_no", "_on", "_to")
+_VARIANTS = {"rendered", "text", "value", "raw", "plain", "html", "keyword", "english", "default"}
+_ALSO = {"title": ("name",), "text": ("overview", "plot")}
+
+
+class Hit(NamedTuple):
+    id: Any
+    stored: list[Mapping[str, Any]]  # its fields; of two with one name, the first counts
+    highlights: Mapping[str, Any]
+    index: Any = None
+
+
+def as_rows(hits: list[Hit]) -> list[dict[str, Any]]:
+    rows = [_row(hit) for hit in hits]
+    if len({str(hit.id) for hit in hits}) == len(hits) or any(hit.id is None for hit in hits):
+        return rows
+    # A multi-search can find one document twice, and two indexes can use one id.
+    distinct = {(hit.index, hit.id): row for hit, row in zip(hits, rows, strict=True)}
+    if len({own_id for _, own_id in distinct}) < len(distinct):
+        return [row | {"id": f"{index}/{own_id}"} for (index, own_id), row in distinct.items()]
+    same = all(_text(distinct[h.index, h.id]) == _text(r) for h, r in zip(hits, rows, strict=True))
+    return list(distinct.values()) if same else rows
+
+
+def _text(row: dict[str, Any]) -> list[Any]:
+    layout = layout_of(tuple(row))
+    return [row[name] for name in layout.title + layout.text]
+
+
+def _row(hit: Hit) -> dict[str, Any]:
+    row = {} if hit.id is None else {"id": hit.id}
+    marked = _flat(hit.highlights)
+    for fields in (*map(_flat, hit.stored), marked):
+        row |= {name: value for name, value in fields.items() if row.get(name) is None}
+    for role, names in _renamed(tuple(row), tuple(marked)):
+        values = [row[name] for name in names]
+        row[role] = values[0] if len(values) == 1 else values
+    return row
+
+
+def _flat(fields: Mapping[str, Any]) -> dict[str, Any]:
+    """Objects become dotted names. A list of one value becomes the value."""
+    found: dict[str, list[Any]] = {}
+
+    def add(name: str, value: Any, depth: int) -> None:
+        if depth > MAX_NESTING:
+            raise LimitError(f"A hit is nested past the limit of {MAX_NESTING} levels.")
+        if isinstance(value, dict):
+            for key, part in value.items():
+                add(f"{name}.{key}", part, depth + 1)
+        elif isinstance(value, list) and not (value and isinstance(value[0], float)):  # no vector
+            for part in value:
+                add(name, part, depth + 1)
+        else:
+            found.setdefault(name, []).append(value)
+
+    for name, value in fields.items():
+        add(name, value, 1)
+    return {name: values[0] if len(values) == 1 else values for name, values in found.items()}
+
+
+@lru_cache(maxsize=64)
+def _renamed(names: tuple[str, ...], marked: tuple[str, ...]) -> list[tuple[str, list[str]]]:
+    """For each role that no field has by name, the fields that play it."""
+    layout = layout_of(names)
+    meanings = {name: _meaning(name) for name in names}
+    found = {}
+    for role in ("title", "text", "url", "source", "date"):
+        if getattr(layout, role):
+            continue
+        # Nested links and dates mostly belong to something else: an image, an author.
+        nested = role in _ALSO
+        playing = [
+            name
+            for name, (meaning, depth) in meanings.items()
+            if meaning in FIELD_NAMES[role] and (nested or not depth)
+        ] or [
+            name for name, (m, depth) in meanings.items() if m in _ALSO.get(role, ()) and not depth
+        ]
+        if playing:
+            least = min(meanings[name][1] for name in playing)
+            found[role] = [name for name in playing if meanings[name][1] == least]
+    if not (layout.text or "text" in found):
+        # Whatever the engine highlighted is text that matters.
+        taken = {*layout.id, *layout.title, *layout.url, *found.get("title", ())}
+        if len(marked) < len(names) - 1 and (rest := [n for n in marked if n not in taken]):
+            found["text"] = rest
+    return [(role, names if role in _ALSO else names[:1]) for role, names in found.items()]
+
+
+def _meaning(name: str) -> tuple[str, int]:
+    """What a field holds and how deep it lies: `page.title.en` is a title, one level down."""
+    path = name.split(".")
+    while len(path) > 1 and _is_variant(path[-1]) and _has_role(_bare(path[-2])):
+        path.pop()
+    return _bare(path[-1]), len(path) - 1
+
+
+def _bare(name: str) -> str:
+    return plain_name(
+        name if name.endswith(_NOT_LANGUAGES) else _TYPE_SUFFIX.sub("", name, count=1)
+    )
+
+
+def _is_variant(name: str) -> bool:
+    return name in _VARIANTS or (len(name) == 2 and name != "id")
+
+
+def _has_role(name: str) -> bool:
+    return any(name in FIELD_NAMES[role] + also for role, also in _ALSO.items())

@@ -1,0 +1,109 @@
+"""JSON and JSON Lines."""
+
+import json
+import re
+from collections.abc import Iterator
+from itertools import chain, islice
+from typing import IO, Any
+
+import orjson
+
+from corymb.documents import layout_of
+from corymb.errors import InputError, LimitError
+from corymb.readers.engines import from_response
+from corymb.readers.records import Records
+from corymb.readers.source import Numbered, Source
+
+_LENIENT = json.JSONDecoder(strict=False, parse_constant=lambda _: None)
+_NOT_SPACE = re.compile(r"\S")
+
+
+def read_json(source: Source) -> Numbered:
+    """Reads one value or many. Each is a record, or else each is a list or a response of them."""
+    with source.text() as text:
+        values = _values(source, text)
+        first = list(islice(values, 2))
+        if first and _holds_records(source, first[0][1], alone=len(first) == 1):
+            yield from _unwrapped(source, chain(first, values))
+        else:
+            yield from chain(first, values)
+
+
+def _values(source: Source, text: IO[str]) -> Numbered:
+    for number, line in enumerate(text, 1):
+        try:
+            yield number, orjson.loads(line)
+        except orjson.JSONDecodeError:
+            if line.isspace():
+                continue
+            try:
+                values = list(_lenient_values(source, line, number))
+            except InputError:  # the value goes on past its line, or it is broken
+                yield from _spread_values(source, line + text.read(), number)
+            else:
+                yield from values
+
+
+def _spread_values(source: Source, text: str, line: int) -> Numbered:
+    try:
+        yield line, orjson.loads(text)
+    except orjson.JSONDecodeError:
+        yield from _lenient_values(source, text, line)
+
+
+def _lenient_values(source: Source, text: str, line: int) -> Numbered:
+    """Also reads what programs write for JSON: NaN, half an emoji, values one after another."""
+    first_line, counted, end = line, 0, 0
+    while found := _NOT_SPACE.search(text, end):
+        line += text.count("\n", counted, found.start())
+        counted = found.start()
+        try:
+            value, end = _LENIENT.raw_decode(text, counted)
+            value = orjson.loads(json.dumps(value, ensure_ascii=False).encode(errors="replace"))
+        except RecursionError:
+            raise source.error(
+                "the JSON is nested past the limit of about 1,000 levels.", line, LimitError
+            ) from None
+        except orjson.JSONDecodeError as error:
+            raise source.error(f"the JSON can't be read: {error.msg}.", line) from None
+        except json.JSONDecodeError as error:
+            start = f" in the value that starts on line {line}" if error.lineno > 1 else ""
+            raise source.error(
+                f"this is not valid JSON: {error.msg.removesuffix(' at')} at column {error.colno}"
+                f"{start}.",
+                first_line + error.lineno - 1,
+            ) from None
+        except ValueError:
+            raise source.error("the JSON holds a number that is too long.", line) from None
+        yield line, value
+
+
+def _holds_records(source: Source, value: Any, alone: bool) -> bool:
+    if isinstance(value, dict) and not alone:
+        layout = layout_of(tuple(value), source.fields)
+        if any(name in value for name in layout.title + layout.text):
+            return False
+    return _contents(source, value) is not None
+
+
+def _contents(source: Source, value: Any, line: int = 0) -> Records | None:
+    try:
+        return Records(value) if isinstance(value, list) else from_response(value)
+    except InputError as error:
+        raise source.error(str(error), line, type(error)) from None
+
+
+def _unwrapped(source: Source, values: Numbered) -> Numbered:
+    queries = set()
+
+    def records() -> Iterator[Any]:
+        for line, value in values:
+            found = _contents(source, value, line)
+            if found is None:
+                raise source.error("unlike the first value, this holds no list of documents.", line)
+            queries.add(found.query)
+            yield from found
+
+    yield from enumerate(records(), 1)
+    source.unit = "item"
+    source.query = queries.pop() if len(queries) == 1 else None
