@@ -12,8 +12,9 @@ import sqlalchemy as sa
 
 from corymb.documents import Document, DocumentId, as_document
 from corymb.errors import InputError
+from corymb_service.errors import NotFoundError
+from corymb_service.settings import Settings
 from corymb_service.store.database import Database, chunks
-from corymb_service.store.errors import NotFoundError
 from corymb_service.store.records import Packed, decode_all, encode, key_of, same_record
 from corymb_service.store.schema import collections, documents
 
@@ -250,18 +251,26 @@ class Store(Database):
             yield view
 
 
+def open_store(settings: Settings) -> Store:
+    return Store(settings.database_url or settings.data_dir / "corymb.db")
+
+
 _LIVE = documents.c.record.is_not(None)
 _ENTRIES = sa.select(*(documents.c[name] for name in Entry._fields))
 _UPDATE = documents.update().where(documents.c.key == sa.bindparam("old_key"))
 
 
-def _named(name: str) -> sa.Select[*tuple[Any, ...]]:
+def checked_name(name: str) -> str:
     if not isinstance(name, str) or not _NAME.fullmatch(name):
         raise InputError(
             "A collection's 'name' takes up to 100 letters, digits, '_', '-' and '.', and starts "
             f"with neither of the last two, not {reprlib.repr(name)}."
         )
-    return collections.select().where(collections.c.name == name)
+    return name
+
+
+def _named(name: str) -> sa.Select[*tuple[Any, ...]]:
+    return collections.select().where(collections.c.name == checked_name(name))
 
 
 def _found(row: Sequence[Any] | None, name: str) -> State:

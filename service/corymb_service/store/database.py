@@ -8,12 +8,12 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, TypeVar
-from weakref import WeakSet
+from weakref import WeakSet, finalize
 
 import sqlalchemy as sa
 
 from corymb.errors import InputError
-from corymb_service.store.errors import StoreError
+from corymb_service.errors import UnavailableError
 
 Item = TypeVar("Item")
 
@@ -39,6 +39,7 @@ class Database:
         self._sqlite = self.engine.dialect.name == "sqlite"
         self._migrated = False
         _engines.add(self.engine)
+        finalize(self, self.engine.dispose)
 
     @contextmanager
     def transaction(self, *, write: bool = False) -> Iterator[sa.Connection]:
@@ -52,7 +53,7 @@ class Database:
         except (sa.exc.DBAPIError, sa.exc.TimeoutError) as error:
             # Only the first line: PostgreSQL quotes rows in those that follow.
             cause = str(getattr(error, "orig", error)).partition("\n")[0]
-            raise StoreError(f"The store cannot be used: {cause}") from None
+            raise UnavailableError(f"The store cannot be used: {cause}") from None
 
     def close(self) -> None:
         """Closes idle connections. The next use opens new ones."""
@@ -79,7 +80,7 @@ class Database:
             try:
                 folder.mkdir(mode=0o700, parents=True, exist_ok=True)
             except OSError as error:
-                raise StoreError(f"The store's folder cannot be made: {error}") from None
+                raise UnavailableError(f"The store's folder cannot be made: {error}") from None
         with self._begin(write=False) as connection:
             current = _is_current(connection)
         if self._sqlite:
@@ -117,7 +118,7 @@ def _is_current(connection: sa.Connection) -> bool:
     found = connection.scalar(sa.text("SELECT version_num FROM corymb_version"))
     known = sorted(path.name[:4] for path in MIGRATIONS.glob("versions/[0-9]*.py"))
     if found not in known:
-        raise StoreError(
+        raise UnavailableError(
             f"The store has schema {found}, from a newer release of corymb; this release knows "
             f"schemas up to {known[-1]}. Nothing was changed. Upgrade corymb to use it."
         )
@@ -153,7 +154,7 @@ def _engine(url: sa.URL) -> sa.Engine:
     try:
         return sa.create_engine(url, hide_parameters=True, pool_pre_ping=True)
     except ImportError:
-        raise StoreError("PostgreSQL needs an extra: pip install 'corymb[postgres]'") from None
+        raise UnavailableError("PostgreSQL needs: pip install 'corymb[postgres]'") from None
 
 
 def _set_pragmas(connection: sqlite3.Connection, _: Any) -> None:

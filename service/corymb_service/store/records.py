@@ -4,7 +4,7 @@ import hashlib
 import json
 import reprlib
 from collections.abc import Iterable, Mapping, Sequence
-from datetime import date, time
+from datetime import UTC, date, datetime, time
 from decimal import Decimal
 from pathlib import PurePath
 from typing import Any, NamedTuple
@@ -55,6 +55,11 @@ def decode(stored: bytes) -> Any:
 def decode_all(stored: Iterable[bytes | None]) -> list[Any]:
     """Many values in one pass of the parser."""
     return list(decode(b"[%b]" % b",".join(value or b"null" for value in stored)))
+
+
+def iso_time(seconds: float | None) -> str | None:
+    """A stored time as users see it."""
+    return None if seconds is None else f"{datetime.fromtimestamp(seconds, UTC):%Y-%m-%dT%H:%M:%SZ}"
 
 
 def id_text(document_id: DocumentId) -> str:

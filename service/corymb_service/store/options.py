@@ -1,0 +1,42 @@
+"""The options of collections and their feeds, for every interface."""
+
+from typing import Annotated
+
+from pydantic import BeforeValidator, Field
+
+from corymb.options.base import Options, Strings
+
+
+class AddOptions(Options):
+    fields: Strings | None = None
+    """The fields that hold the text, if their names are not the usual ones."""
+
+
+class PageOptions(Options):
+    limit: Annotated[int, Field(ge=1, le=1000)] = 100
+    """The most documents in a page."""
+
+    cursor: str | None = None
+    """The `next` of the page before."""
+
+
+class IdOptions(Options):
+    ids: Annotated[
+        list[str | int | float],
+        BeforeValidator(lambda ids: [ids] if isinstance(ids, str | int | float) else ids),
+        Field(max_length=200_000),
+    ]
+    """The documents' ids."""
+
+
+class CollectionOptions(Options):
+    retention_days: Annotated[float, Field(gt=0, le=1_000_000)] | None = None
+    """Delete each document this many days after it arrives. With none, nothing is deleted."""
+
+
+class SubscribeOptions(Options):
+    url: str | None = None
+    """The address of an RSS, Atom or JSON feed."""
+
+    opml: str | None = None
+    """The text of an OPML list of feeds, in place of `url`."""
