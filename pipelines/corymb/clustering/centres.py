@@ -1,0 +1,135 @@
+"""Kinds of centre: each sums up groups of rows, costs them, and tells rows which is nearest."""
+
+from abc import ABC, abstractmethod
+
+import numpy as np
+
+from corymb.arrays import Floats, Ints, Rows
+from corymb.clustering.table import Rule, Table, dense, squared_lengths
+
+TINY = 1e-12
+TIE_BREAK = 1e-5
+
+
+class Centres(ABC):
+    """The best centres for an assignment to `k` groups. An empty group is given a row first."""
+
+    vectors: Floats
+    cost: float
+
+    def __init__(self, table: Table, assignment: Ints, k: int) -> None:
+        self.sizes = _sizes(assignment, k)
+        if not self.sizes.all():
+            means = table.sums(assignment, k) / self.sizes.clip(1)[:, None]
+            assignment = fill_empty(assignment, k, table.misfits(means, assignment))
+            self.sizes = _sizes(assignment, k)
+        self.table, self.assignment = table, assignment
+        self._place(table, k)
+
+    @abstractmethod
+    def _place(self, table: Table, k: int) -> None:
+        """Sets `vectors` and `cost`."""
+
+    @abstractmethod
+    def nearest(self, eager: bool) -> Ints:
+        """Each row's nearest centre.
+
+        A sparse row is much of the little that it shares with its own centre, which holds it
+        there. An `eager` row allows for its own pull, to first order, as in Hartigan's method.
+        """
+
+
+class Directions(Centres):
+    """Spherical k-means. The cost is the sum of squared distances to centres of unit length."""
+
+    def _place(self, table: Table, k: int) -> None:
+        self.vectors = table.sums(self.assignment, k)
+        self.lengths = np.sqrt(np.einsum("ij,ij->i", self.vectors, self.vectors)) + TINY
+        self.vectors *= (1 / self.lengths)[:, None]
+        self.cost = 2 * (table.count - sum(self.lengths.tolist()))
+
+    def nearest(self, eager: bool) -> Ints:
+        pulls = (1 / self.lengths - self.lengths / self.sizes**2) * eager
+        return self.table.nearest(Rule(self.vectors, pulls / 2, pulls), self.assignment)
+
+
+class Means(Centres):
+    """The cost is the sum of squared Euclidean distances to the means."""
+
+    def _place(self, table: Table, k: int) -> None:
+        self.vectors = table.sums(self.assignment, k)
+        self.vectors /= self.sizes[:, None]
+        self._squares = squared_lengths(self.vectors)
+        self.cost = max(table.squares - float((self.sizes * self._squares).sum()), 0)
+
+    def nearest(self, eager: bool) -> Ints:
+        pulls = eager * self.cost / self.table.count / self.sizes * (self.sizes > 1)
+        rule = Rule(self.vectors, (pulls - self._squares) / 2, pulls)
+        return self.table.nearest(rule, self.assignment)
+
+
+class Medoids(Centres):
+    """Each centre is the member most similar to the rest. The cost is as for `Directions`."""
+
+    def _place(self, table: Table, k: int) -> None:
+        sums = table.sums(self.assignment, k)
+        self._means = sums / self.sizes[:, None].astype(sums.dtype)
+        order = np.lexsort((table.misfits(self._means, self.assignment), self.assignment))
+        self.members = order[self.sizes.cumsum() - self.sizes]
+        self.vectors = dense(table.fetch(self.members))
+        self.cost = 2 * (table.count - float(np.einsum("ij,ij", self.vectors, sums, dtype=float)))
+
+    def nearest(self, eager: bool) -> Ints:
+        # Many short texts share no term with any medoid. The groups' means settle such ties.
+        nothing = np.zeros(len(self.vectors))
+        rule = Rule(self.vectors + TIE_BREAK * self._means, nothing, nothing)
+        return self.table.nearest(rule, self.assignment)
+
+
+class Medians(Centres):
+    """The cost is the sum of Manhattan distances to each column's median."""
+
+    def _place(self, table: Table, k: int) -> None:
+        groups = np.split(np.argsort(self.assignment, kind="stable"), self.sizes.cumsum()[:-1])
+        self.vectors, self.cost = np.zeros((k, table.width), table.rows.dtype), 0
+        for members, median in zip(groups, self.vectors, strict=True):
+            rows = table.fetch(members)
+            if table.sparse:  # only a column that half of the rows fill can have a median but 0
+                filled = np.flatnonzero(2 * np.bincount(rows.indices) >= len(members))
+                median[filled] = np.median(rows[:, filled].toarray(), axis=0)
+            else:
+                median[:] = np.median(rows, axis=0)
+            self.cost += float(manhattan(rows, median[None]).sum())
+
+    def nearest(self, eager: bool) -> Ints:
+        def choose(_: slice, rows: Rows) -> Ints:
+            return np.asarray(manhattan(rows, self.vectors).argmin(axis=1))
+
+        return np.concatenate(self.table.in_blocks(len(self.vectors), choose))
+
+
+CENTRES: dict[str, type[Centres]] = {"cosine": Directions, "euclidean": Means, "manhattan": Medians}
+
+
+def fill_empty(assignment: Ints, k: int, misfits: Floats) -> Ints:
+    """Gives each empty group one of the rows that fit worst. Other groups keep their best."""
+    empty = np.flatnonzero(_sizes(assignment, k) == 0)
+    order = np.argsort(misfits, kind="stable")
+    movable = np.delete(order, np.unique(assignment[order], return_index=True)[1])
+    filled = assignment.copy()
+    filled[movable[::-1][: len(empty)]] = empty
+    return filled
+
+
+def manhattan(rows: Rows, centres: Floats) -> Floats:
+    """Distances, as rows by centres."""
+    from sklearn.metrics.pairwise import manhattan_distances
+
+    return np.asarray(manhattan_distances(rows, centres))
+
+
+def _sizes(assignment: Ints, k: int) -> Ints:
+    if k != 2:
+        return np.bincount(assignment, minlength=k)
+    second = np.count_nonzero(assignment)  # far quicker, and bisecting asks in every round
+    return np.array([len(assignment) - second, second])

@@ -1,0 +1,77 @@
+"""Ways to start k-means. Each gives every row a first group."""
+
+from collections.abc import Callable
+
+import numpy as np
+from numpy.random import Generator
+
+from corymb.arrays import Floats, Ints, Rows
+from corymb.clustering.cuts import cut
+from corymb.clustering.linkage import linkage
+from corymb.clustering.table import Rule, Table, dense, squared_lengths, unit
+from corymb.clustering.tree import Tree
+from corymb.options.methods import Seeding
+
+SAMPLE = 2000  # rows that seeds come from, unless k asks for more
+SAMPLE_PER_GROUP = 10
+
+
+def first_groups(
+    table: Table, k: int, seeding: Seeding, spherical: bool, random: Generator
+) -> Ints:
+    """Some groups may be empty."""
+    if seeding == "means":
+        return random.integers(k, size=table.count, dtype=np.min_scalar_type(-k))
+    size = min(table.count, max(SAMPLE, SAMPLE_PER_GROUP * k))
+    sample = Table(table.fetch(np.sort(random.choice(table.count, size, replace=False))))
+    seeds = _SEEDS[seeding](sample, k, random)
+    nothing = np.zeros(k)
+    if spherical:
+        rule = Rule(unit(seeds), nothing, nothing)
+    else:
+        rule = Rule(seeds, -squared_lengths(seeds) / 2, nothing)
+    return table.nearest(rule, np.zeros(table.count, np.intp))
+
+
+def _documents(sample: Table, k: int, random: Generator) -> Floats:
+    return dense(sample.fetch(random.choice(sample.count, k, replace=False)))
+
+
+def _points(sample: Table, k: int, random: Generator) -> Floats:
+    """Uniform in the box that holds the rows."""
+    low, high = dense(sample.rows.min(axis=0)), dense(sample.rows.max(axis=0))
+    return low + (high - low) * random.random((k, sample.width), np.float32)
+
+
+def _spread_documents(sample: Table, k: int, random: Generator) -> Floats:
+    """Greedy k-means++: of a few rows drawn by squared distance, the one that helps most."""
+    squares = squared_lengths(sample.rows)
+
+    def distances(members: Ints) -> Floats:
+        products = np.concatenate(sample.scan(dense(sample.fetch(members)), lambda _, p: p))
+        return np.asarray((squares[:, None] + squares[members] - 2 * products).clip(0))
+
+    chosen = [int(random.integers(sample.count))]
+    least = distances(np.array(chosen))[:, 0]
+    while len(chosen) < k:
+        running = least.cumsum()
+        drawn = running.searchsorted(random.random(2 + int(np.log(k))) * running[-1])
+        outcomes = np.minimum(distances(drawn), least[:, None])
+        best = outcomes.sum(axis=0).argmin()
+        chosen.append(int(drawn[best]))
+        least = outcomes[:, best]
+    return dense(sample.fetch(np.array(chosen)))
+
+
+def _hac_means(sample: Table, k: int, random: Generator) -> Floats:
+    """Buckshot: the means of group-average clusters."""
+    groups = cut(Tree.over_rows(linkage(unit(sample.rows), "group-average")), k)
+    return sample.sums(groups, k) / np.bincount(groups)[:, None]
+
+
+_SEEDS: dict[str, Callable[[Table, int, Generator], Floats]] = {
+    "documents": _documents,
+    "points": _points,
+    "kmeans++": _spread_documents,
+    "hac": _hac_means,
+}

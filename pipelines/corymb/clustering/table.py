@@ -1,0 +1,154 @@
+"""The few things that k-means asks of its rows.
+
+`nearest` works row by row and `sums` adds up over rows, so rows kept in shards can offer both.
+"""
+
+from collections.abc import Callable
+from contextlib import nullcontext
+from functools import cached_property
+from typing import NamedTuple, Self, TypeVar
+
+import numpy as np
+from scipy.sparse import csr_array, issparse
+
+from corymb.arrays import Floats, Ints, Rows, Sparse
+from corymb.blas import one_blas_thread
+from corymb.clustering.threads import in_threads
+
+Answer = TypeVar("Answer")
+
+BLOCK_CELLS = 2**19  # of a rows-by-groups array held at one time
+
+
+class Rule(NamedTuple):
+    """A row's score for group j is `row @ weights[j] + offsets[j]`, less `tolls[j]` if it is in j."""
+
+    weights: Floats
+    offsets: Floats
+    tolls: Floats
+
+
+class Table:
+    def __init__(self, rows: Rows) -> None:
+        self.rows = rows
+        self.sparse: bool = issparse(rows)
+        self.count, self.width = map(int, rows.shape)
+        self.entries = int(rows.size)  # SciPy counts only those it stores
+
+    @cached_property
+    def total(self) -> Floats:
+        """The sum of the rows."""
+        return self._weighted(np.ones(self.count, self.rows.dtype))
+
+    @cached_property
+    def squares(self) -> float:
+        """The sum of the rows' squared lengths."""
+        values = self.rows.data if self.sparse else self.rows.ravel()
+        return float(np.einsum("i,i", values, values, dtype=float))
+
+    def sums(self, assignment: Ints, k: int) -> Floats:
+        """The sum of each group's rows."""
+        if k == 1:
+            return self.total[None].copy()
+        if k > 2:
+            return dense(membership(assignment, k, self.rows.dtype) @ self.rows)
+        sums = np.empty((2, self.width), self.rows.dtype)
+        sums[1] = self._weighted(assignment.astype(self.rows.dtype))
+        np.subtract(self.total, sums[1], out=sums[0])
+        return sums
+
+    def nearest(self, rule: Rule, current: Ints) -> Ints:
+        """The group where each row scores highest, given the group that it is in."""
+        weights, offsets, tolls = rule
+        if len(weights) == 2:  # one product, with the difference, decides
+            difference = weights[1] - weights[0]
+            leads = (
+                self.rows @ difference if self.sparse else np.einsum("ij,j", self.rows, difference)
+            )
+            gap = offsets[0] - offsets[1]
+            bars = np.array([gap - tolls[0], gap + tolls[1]], leads.dtype)
+            return np.asarray(leads > bars.take(current)).view(np.int8)
+
+        def choose(block: slice, scores: Floats) -> Ints:
+            scores += offsets.astype(scores.dtype)
+            scores[np.arange(len(scores)), current[block]] -= tolls[current[block]]
+            return np.asarray(scores.argmax(axis=1))
+
+        return np.concatenate(self.scan(weights, choose))
+
+    def misfits(self, means: Floats, assignment: Ints) -> Floats:
+        """Each row's squared distance from the mean of its group."""
+
+        def own(block: slice, products: Floats) -> Floats:
+            return products[np.arange(len(products)), assignment[block]]
+
+        products = np.concatenate(self.scan(means, own))
+        return squared_lengths(self.rows) + squared_lengths(means)[assignment] - 2 * products
+
+    def scan(self, vectors: Floats, use: Callable[[slice, Floats], Answer]) -> list[Answer]:
+        """`use(block, products)` for each block of rows and its dot products with `vectors`."""
+        columns = np.ascontiguousarray(vectors.T, self.rows.dtype)
+        with nullcontext() if self.sparse else one_blas_thread():
+            return self.in_blocks(len(vectors), lambda block, rows: use(block, rows @ columns))
+
+    def in_blocks(self, k: int, use: Callable[[slice, Rows], Answer]) -> list[Answer]:
+        """`use(block, rows)` for blocks small enough to compare with `k` centres."""
+        step = max(1, BLOCK_CELLS // k)
+        if step >= self.count:
+            return [use(slice(None), self.rows)]
+        blocks = [slice(start, start + step) for start in range(0, self.count, step)]
+        return in_threads(lambda block: use(block, self.rows[block]), blocks)
+
+    def take(self, members: Ints) -> Self:
+        """A table of some rows. It drops the columns that they leave empty."""
+        rows = self.rows[members]
+        if self.sparse and rows.nnz:
+            columns = rows.indices.astype(np.intp)
+            used = np.zeros(self.width, bool)
+            used[columns] = True
+            kept = np.flatnonzero(used)
+            numbers = np.empty(self.width, rows.indices.dtype)
+            numbers[kept] = np.arange(len(kept))
+            rows = csr_array((rows.data, numbers[columns], rows.indptr), (len(members), len(kept)))
+        return type(self)(rows)
+
+    def fetch(self, members: Ints) -> Rows:
+        """A few rows, in memory, with the table's columns."""
+        return self.rows[members]
+
+    @cached_property
+    def _transposed(self) -> Rows:
+        return self.rows.T
+
+    def _weighted(self, weights: Floats) -> Floats:
+        # Unlike BLAS, einsum adds in the same order on any number of threads.
+        total: Floats = (
+            self._transposed @ weights if self.sparse else np.einsum("ij,i", self.rows, weights)
+        )
+        return total
+
+
+def membership(assignment: Ints, k: int, dtype: type = np.float32) -> Sparse:
+    """Groups by rows, with a 1 for each member."""
+    count = len(assignment)
+    ones, steps = np.ones(count, dtype), np.arange(count + 1, dtype=np.int32)
+    return csr_array((ones, assignment.astype(np.int32), steps), (count, k)).T.tocsr()
+
+
+def dense(rows: Rows) -> Floats:
+    return np.asarray(rows.toarray() if issparse(rows) else rows)
+
+
+def squared_lengths(rows: Rows) -> Floats:
+    squares = rows.power(2).sum(axis=1) if issparse(rows) else np.einsum("ij,ij->i", rows, rows)
+    return np.asarray(squares, float)
+
+
+def unit(rows: Rows) -> Rows:
+    """The rows at length 1. A row of zeros stays so."""
+    lengths = np.sqrt(squared_lengths(rows))
+    scales = (1 / np.where(lengths, lengths, 1)).astype(rows.dtype)
+    if not issparse(rows):
+        return rows * scales[:, None]
+    values = rows.data * scales.repeat(np.diff(rows.indptr))
+    return csr_array((values, rows.indices, rows.indptr), rows.shape)
