@@ -1,0 +1,50 @@
+"""What each group is about: its weighted terms, and how well each member fits."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from corymb.arrays import Floats, Ints, Sparse, run_starts, spans
+
+
+class Profiles:
+    """Arrays of members, and of (group, term) cells, both ordered by group."""
+
+    def __init__(self, rows: Sparse, groups: Sequence[Ints]) -> None:
+        """`rows` is TF-IDF. No group is empty; groups may overlap, and need not cover the rows."""
+        self.sizes: Ints = np.array([len(group) for group in groups])
+        self.members: Ints = np.concatenate(groups)
+        self.group_of_member: Ints = np.arange(len(groups)).repeat(self.sizes)
+        self.first_member: Ints = self.sizes.cumsum() - self.sizes
+
+        lengths = np.diff(rows.indptr)[self.members]
+        entries = spans(rows.indptr[self.members], lengths)
+        member_of_entry = np.arange(len(self.members)).repeat(lengths)
+        cells = self.group_of_member[member_of_entry] << 32 | rows.indices[entries]
+        order = cells.argsort()
+        starts = run_starts(cells[order])
+        self.cells: Ints = cells[order[starts]]
+        self.groups: Ints = self.cells >> 32
+        self.columns: Ints = self.cells & 0xFFFFFFFF
+        self.holders: Ints = np.diff(starts, append=len(cells))  # members that have the term
+
+        cell_of_entry = np.empty_like(order)
+        cell_of_entry[order] = np.arange(len(starts)).repeat(self.holders)
+        values, sizes = rows.data[entries], self.sizes[self.groups]
+        means = np.bincount(cell_of_entry, values) / sizes
+        # The length of a mean of unit vectors is also their mean cosine with it.
+        self.coherence: Floats = np.sqrt(np.bincount(self.groups, means**2, len(groups)))
+        dots = np.bincount(member_of_entry, values * means[cell_of_entry], len(self.members))
+        self.fit: Floats = (dots / np.maximum(self.coherence, 1e-9)[self.group_of_member]).round(5)
+
+        everywhere = np.bincount(rows.indices)[self.columns]
+        elsewhere = (everywhere - self.holders) / np.maximum(rows.shape[0] - sizes, 1)
+        contrast = np.maximum(1 - elsewhere * sizes / self.holders, 0.02)
+        self.weights: Floats = means * contrast * (self.holders / everywhere) ** 0.25
+        # A term of one member says nothing about a larger group.
+        self.weights[(self.holders == 1) & (sizes > 1)] *= 0.1
+
+    def best_fitting(self, limit: int) -> Ints:
+        """Places in `members` of each group's best members, best first."""
+        order = np.lexsort((-self.fit, self.group_of_member))
+        return order[spans(self.first_member, np.minimum(self.sizes, limit))]

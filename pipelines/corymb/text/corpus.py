@@ -1,0 +1,93 @@
+"""The terms of a set of documents: their columns, counts and spellings."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from corymb.arrays import Ints, Sparse, run_starts
+from corymb.documents import Document
+from corymb.text.tokens import Tokens, term_keys, tokenize
+from corymb.text.words import SITE, bare
+
+
+class Corpus:
+    """Columns are in the order of the terms' keys, so they never depend on the input's order."""
+
+    def __init__(self, tokens: Tokens) -> None:
+        self.tokens = tokens
+        lexicon = tokens.lexicon
+        places = np.flatnonzero(tokens.kinds >= SITE)
+        words = tokens.words[places]
+
+        # Finds the distinct words in linear time, touching no more of the table than they need.
+        table = np.empty(len(lexicon.spellings), np.int32)
+        order = np.arange(len(words), dtype=np.int32)
+        table[words] = order
+        distinct = words[table[words] == order]
+        distinct = distinct[lexicon.keys[distinct].argsort()]
+        keys = lexicon.keys[distinct]
+        starts = run_starts(keys)
+        self._words = distinct  # the spellings in use, column by column
+        self._word_starts = np.append(starts, len(distinct))
+        table[distinct] = order[: len(distinct)]
+        word_of_term = table[words]
+        self._uses = np.bincount(word_of_term, minlength=len(distinct))
+
+        self.keys: Ints = keys[starts]
+        self.kinds: Ints = lexicon.kinds[distinct[starts]]
+        self.columns: Ints = np.full(len(tokens.words), -1, np.int32)  # of each token
+        column_of_word = order[: len(starts)].repeat(np.diff(self._word_starts))
+        self.columns[places] = column_of_word[word_of_term]
+
+    def __len__(self) -> int:
+        return len(self.tokens)
+
+    @property
+    def language(self) -> str:
+        return self.tokens.lexicon.language
+
+    def counts(self, title_weight: float = 1) -> Sparse:
+        """Documents x terms, in float32. A word in a title counts `title_weight` times."""
+        places = np.flatnonzero(self.columns >= 0)
+        cells = self.tokens.owners()[places].astype(np.int64) << 32
+        cells |= self.columns[places] << 1 | self.tokens.in_title()[places]
+        cells.sort()
+        starts = run_starts(cells >> 1)
+        weights = np.array([1, title_weight], np.float32)[cells & 1]
+        values = np.add.reduceat(weights, starts) if len(starts) else weights
+        cells = cells[starts]
+        indptr = cells.searchsorted(np.arange(len(self) + 1) << 32).astype(np.int32)
+        columns = cells.astype(np.int32) >> 1
+        return csr_array((values, columns, indptr), shape=(len(self), len(self.keys)))
+
+    def columns_of(self, text: str) -> Ints:
+        """The columns of those terms of a text that occur here, in the text's order."""
+        keys = term_keys([text], self.tokens.lexicon)
+        if not len(self.keys):
+            return np.zeros(0, np.intp)
+        found = self.keys.searchsorted(keys) % len(self.keys)
+        return found[self.keys[found] == keys]  # type: ignore[no-any-return]
+
+    def stems(self) -> list[str]:
+        stems = self.tokens.lexicon.stems
+        return [stems[word] for word in self._words[self._word_starts[:-1]].tolist()]
+
+    def spellings(self, columns: Ints | None = None) -> list[str]:
+        """The commonest spelling of these terms, or of all."""
+        if columns is None:
+            columns = np.arange(len(self.keys))
+        written = self.tokens.lexicon.spellings
+        starts, ends = self._word_starts[columns], self._word_starts[columns + 1]
+        found = [written[word] for word in self._words[starts].tolist()]
+        for index in np.flatnonzero(ends - starts > 1).tolist():
+            span = slice(starts[index], ends[index])
+            forms = map(written.__getitem__, self._words[span].tolist())
+            found[index] = max(zip(self._uses[span].tolist(), forms, strict=True))[1]
+        return [bare(word) for word in found]
+
+
+def analyze(
+    documents: Sequence[Document], language: str = "auto", stop_words: Sequence[str] = ()
+) -> Corpus:
+    return Corpus(tokenize(documents, language, stop_words))

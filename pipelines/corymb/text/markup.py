@@ -1,0 +1,45 @@
+"""Removes HTML from text, and leaves plain text with angle brackets whole."""
+
+import html
+import re
+
+_INLINE = frozenset(
+    "a abbr b big cite code del em font i ins kbd mark s small span strike strong sub sup tt u "
+    "wbr".split()
+)
+_BLOCK = frozenset(
+    "article aside blockquote body br center dd div dl dt figcaption figure footer h1 h2 h3 h4 h5 "
+    "h6 head header hr html img li main nav ol p pre section table tbody td th thead title tr "
+    "ul".split()
+)
+
+# No pattern crosses a NUL, so that many texts can be joined by one and stripped at once.
+_ENTITY = re.compile(r"&(?:amp;)*(#\d{1,7}|#[xX][0-9a-fA-F]{1,6}|[a-zA-Z][a-zA-Z0-9]{1,31});")
+_HIDDEN = re.compile(
+    r"<(?:(script|style)\b[^<>\0]*+>(?:(?!<\1)[^\0])*?</\1\s*>|!--(?:(?!<!--)[^\0])*?-->"
+    r"|(?:!doctype|\?xml)[^<>\0]*+>|!\[CDATA\[)",
+    re.IGNORECASE,
+)
+_TAG = re.compile(r"<(/?)([a-zA-Z][\w:-]*+)(\s[^<>\0]*+|/)?>")
+
+
+def strip_markup(text: str) -> str:
+    """Decodes entities, escaped twice too. Tags that end a line leave a blank line."""
+    if "&" in text:
+        text = _ENTITY.sub(lambda entity: html.unescape(f"&{entity[1]};"), text)
+    if "<" in text:
+        text = _TAG.sub(_replace_tag, _HIDDEN.sub(" ", text))
+    return text
+
+
+def _replace_tag(tag: re.Match[str]) -> str:
+    closing, name, rest = tag.groups("")
+    lowered = name.lower() if name.isupper() else name  # `List<Table>` holds no tag
+    if rest.strip(" /") and "=" not in rest:
+        return tag[0]  # as in `a<b and c>d`
+    if lowered in _INLINE:
+        return ""
+    if closing or rest or lowered in _BLOCK:
+        return "\n\n"
+    nearby = tag.string[tag.end() : tag.end() + 2000].partition("\0")[0]
+    return " " if f"</{name}>" in nearby else tag[0]

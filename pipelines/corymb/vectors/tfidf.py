@@ -1,0 +1,32 @@
+"""Normalized TF-IDF."""
+
+import numpy as np
+
+from corymb.arrays import Floats, Ints, Sparse
+from corymb.text.corpus import Corpus
+
+TITLE_WEIGHT = 2.0
+QUERY_WEIGHT = 0.1  # every result has the query's words, so they tell little apart
+
+
+def inverse_frequency(frequency: Ints, documents: int) -> Floats:
+    """Smoothed, so that a term in every document still counts a little."""
+    return np.log((documents + 1.5) / (frequency + 0.5)).astype(np.float32)  # type: ignore[no-any-return]
+
+
+def weigh(counts: Sparse, weights: Floats) -> Sparse:
+    """Damped counts times each term's weight, in rows of unit length. Empty rows stay empty."""
+    rows = counts.copy()
+    rows.data = (1 + np.log(rows.data)) * weights[rows.indices]
+    owners = np.arange(rows.shape[0]).repeat(np.diff(rows.indptr))
+    lengths = np.sqrt(np.bincount(owners, rows.data**2, rows.shape[0])).astype(np.float32)
+    rows.data /= lengths[owners]
+    return rows
+
+
+def tfidf(corpus: Corpus, query_columns: Ints | None = None) -> Sparse:
+    counts = corpus.counts(TITLE_WEIGHT)
+    weights = inverse_frequency(np.bincount(counts.indices, minlength=counts.shape[1]), len(corpus))
+    if query_columns is not None:
+        weights[query_columns] *= QUERY_WEIGHT
+    return weigh(counts, weights)
