@@ -1,20 +1,87 @@
 """Exact agglomerative clustering."""
 
+import reprlib
 from typing import Any
 
+import numpy as np
 import scipy.sparse as sp
 
-from corymb.arrays import Floats
+from corymb.arrays import Floats, Rows
+from corymb.clustering.linkage.definitions import RULES, as_merges
+from corymb.clustering.linkage.square import link_complete, products
 from corymb.clustering.linkage.square import link_similarities as link_similarities
-from corymb.options.methods import Linkage
+from corymb.errors import InputError
+from corymb.options.methods import LINKAGES, Linkage
+
+SMALL = 2500  # rows; up to here the similarity matrix is done before Numba has loaded
+DENSE_SHARE = 0.25  # of cells filled, past which BLAS beats an inverted index
+LENGTH_TOLERANCE = 2e-3  # admits vectors that were stored at half precision
 
 
 def linkage(matrix: Any, method: Linkage = "group-average") -> Floats:
-    """SciPy's linkage matrix for rows of unit length, with height = 1 - similarity."""
-    rows = matrix.astype(float)
-    products = rows @ rows.T
-    return link_similarities(products.toarray() if sp.issparse(products) else products, method)
+    """SciPy's linkage matrix for sparse or dense rows of unit length.
+
+    A merge's height is 1 - similarity, never below 0. Only `centroid` heights can fall.
+    """
+    if method not in LINKAGES:
+        raise InputError(
+            f"Option 'method' takes one of {', '.join(LINKAGES)}, not {reprlib.repr(method)}."
+        )
+    rows = _unit_rows(matrix)
+    if rows.shape[0] <= SMALL:
+        return link_similarities(products(rows, rows), method)
+    return link_complete(rows) if method == "complete" else link_large(rows, method)
+
+
+def link_large(rows: Rows, method: Linkage) -> Floats:
+    """Any linkage but `complete`, compiled, for two or more float64 rows."""
+    from corymb.clustering.linkage.spanning import link_spanning
+    from corymb.clustering.linkage.sums import link_sums
+
+    found = link_spanning(rows) if method == "single" else link_sums(rows, RULES[method])
+    return as_merges(*found, method)
 
 
 def warm() -> None:
     """Compiles or loads the kernels, so that no later call waits for them."""
+    link_large(np.eye(2), "average")
+
+
+def _unit_rows(matrix: Any) -> Rows:
+    try:
+        rows = matrix if sp.issparse(matrix) else np.asarray(matrix)
+    except ValueError:
+        raise InputError("The rows of 'matrix' must all have the same length.") from None
+    if rows.shape == (0,):
+        return np.empty((0, 0))
+    if rows.ndim != 2 or rows.dtype.kind not in "biuf":
+        raise InputError(
+            "'matrix' takes real numbers in two dimensions, one row an item, "
+            f"not {rows.dtype} of shape {rows.shape}."
+        )
+    rows = _compact(rows) if sp.issparse(rows) else np.ascontiguousarray(rows, float)
+    squares = rows.power(2).sum(axis=1) if sp.issparse(rows) else np.einsum("ij,ij->i", rows, rows)
+    wrong = np.flatnonzero(~(np.abs(np.sqrt(squares) - 1) <= LENGTH_TOLERANCE))
+    if len(wrong):
+        raise InputError(_length_fault(wrong[0], squares[wrong[0]] ** 0.5))
+    return rows
+
+
+def _compact(matrix: Any) -> Rows:
+    rows = sp.csr_array(matrix, dtype=float, copy=True)
+    rows.sum_duplicates()
+    if rows.shape[1] > rows.nnz:  # hashed features, say: most columns are empty
+        used, indices = np.unique(rows.indices, return_inverse=True)
+        rows = sp.csr_array((rows.data, indices, rows.indptr), shape=(rows.shape[0], len(used)))
+    return rows.toarray() if rows.nnz >= DENSE_SHARE * rows.shape[0] * rows.shape[1] else rows
+
+
+def _length_fault(row: int, length: float) -> str:
+    if not np.isfinite(length):
+        return f"Row {row} of 'matrix' holds NaN or infinity."
+    if length == 0:
+        return f"Row {row} of 'matrix' is all zeros, so it has no direction. Leave such rows out."
+    return (
+        f"Row {row} of 'matrix' has length {length:.4g}, and rows must have unit length. "
+        "sklearn.preprocessing.normalize scales them."
+    )
