@@ -55,14 +55,14 @@ def run():
 @pytest.fixture
 def make_client():
     """`make_client(**settings)` gives a Flask client. It runs no warm-up or background thread."""
-    from corymb_service.api import create_app
+    from corymb_service.api import App
     from corymb_service.settings import Settings
 
     with ExitStack() as stack:
 
         def make(**settings):
-            app = create_app(Settings.load(**settings))
-            stack.callback(app.extensions["corymb"].stop)
+            app = App(Settings.load(**settings))
+            stack.callback(app.runtime.stop)
             return app.test_client()
 
         yield make

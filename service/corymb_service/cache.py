@@ -2,27 +2,32 @@
 
 import hashlib
 import threading
+import time
 from collections.abc import Callable
 from concurrent.futures import Future
-from typing import Protocol
+from typing import Any, Protocol
 
 import xxhash
 from cachetools import TTLCache
+from redis import Redis
 
 import corymb
 from corymb_service.redis_link import RedisLink
 from corymb_service.settings import MIB, Settings
 
-LARGEST_ENTRY = 16 * MIB
+LARGEST_ENTRY = 8 * MIB
+_CLAIMED = b"claimed"
 _ENTRY_OVERHEAD = 400  # bytes that Python spends on a key and its links
 
 
 class Shelf(Protocol):
     """Keeps bytes for a while. It is thread-safe, never raises, and may forget at any time."""
 
-    def get(self, key: str) -> bytes | None: ...
+    def get(self, key: str, patience: float) -> bytes | None:
+        """The value, waiting up to `patience` seconds if another process is computing it."""
 
-    def put(self, key: str, value: bytes) -> None: ...
+    def put(self, key: str, value: bytes | None) -> None:
+        """Follows every miss. None says that there is nothing to keep."""
 
 
 class MemoryShelf:
@@ -32,12 +37,12 @@ class MemoryShelf:
             capacity, seconds, getsizeof=lambda value: len(value) + _ENTRY_OVERHEAD
         )
 
-    def get(self, key: str) -> bytes | None:
+    def get(self, key: str, patience: float) -> bytes | None:
         with self._lock:
             return self._entries.get(key)
 
-    def put(self, key: str, value: bytes) -> None:
-        if len(value) + _ENTRY_OVERHEAD <= self._entries.maxsize:
+    def put(self, key: str, value: bytes | None) -> None:
+        if value and len(value) + _ENTRY_OVERHEAD <= self._entries.maxsize:
             with self._lock:
                 self._entries[key] = value
 
@@ -48,16 +53,30 @@ class RedisShelf:
     def __init__(self, link: RedisLink, seconds: int) -> None:
         self._link, self._seconds = link, seconds
 
-    def get(self, key: str) -> bytes | None:
-        entry = self._link.ask(lambda redis: redis.get(key))
+    def get(self, key: str, patience: float) -> bytes | None:
+        def claim_or_read(redis: Redis) -> Any:
+            steps = redis.pipeline(transaction=False)
+            steps.set(key, _CLAIMED, px=int(1000 * patience), nx=True)
+            claimed, entry = steps.get(key).execute()
+            return None if claimed else entry
+
+        started = time.monotonic()
+        while (entry := self._link.ask(claim_or_read)) == _CLAIMED:
+            waited = time.monotonic() - started
+            if waited > patience:
+                return None
+            time.sleep(0.002 + waited / 10)
         if not isinstance(entry, bytes):
             return None
         checksum, value = entry[:8], entry[8:]
         return value if checksum == _checksum(key, value) else None
 
-    def put(self, key: str, value: bytes) -> None:
-        entry = _checksum(key, value) + value
-        self._link.ask(lambda redis: redis.set(key, entry, ex=self._seconds))
+    def put(self, key: str, value: bytes | None) -> None:
+        if value is None:
+            self._link.ask(lambda redis: redis.delete(key))
+        else:
+            entry = _checksum(key, value) + value
+            self._link.ask(lambda redis: redis.set(key, entry, ex=self._seconds))
 
 
 def _checksum(key: str, value: bytes) -> bytes:
@@ -84,7 +103,7 @@ class Cache:
             digest.update(part)
         return f"corymb:answer:{digest.hexdigest()}"
 
-    def fetch(self, key: str, compute: Callable[[], bytes]) -> tuple[bytes, bool]:
+    def fetch(self, key: str, compute: Callable[[], bytes], patience: float) -> tuple[bytes, bool]:
         """The answer, and whether it was there. Callers that overlap share one computation."""
         if not self._keeps:
             return compute(), False
@@ -94,10 +113,7 @@ class Cache:
         if first is not own:
             return first.result(), True
         try:
-            kept = self._shelf.get(key)
-            value = compute() if kept is None else kept
-            if kept is None and len(value) <= LARGEST_ENTRY:
-                self._shelf.put(key, value)
+            value, hit = self._look_up(key, compute, patience)
         except BaseException as error:
             own.set_exception(error)
             raise
@@ -105,4 +121,16 @@ class Cache:
             with self._lock:
                 del self._running[key]
         own.set_result(value)
-        return value, kept is not None
+        return value, hit
+
+    def _look_up(
+        self, key: str, compute: Callable[[], bytes], patience: float
+    ) -> tuple[bytes, bool]:
+        value = self._shelf.get(key, patience)
+        if value is not None:
+            return value, True
+        try:
+            value = compute()
+            return value, False
+        finally:
+            self._shelf.put(key, value if value and len(value) <= LARGEST_ENTRY else None)

@@ -24,7 +24,7 @@ class Hook(NamedTuple):
 
 
 def warmup(function: Callable[["Runtime"], object]) -> Hook:
-    """Runs before the worker takes requests."""
+    """Runs in each process before it takes requests."""
     return Hook("warmup", function)
 
 
@@ -61,9 +61,11 @@ class Runtime:
     def hooks(self, kind: str) -> list[Callable[["Runtime"], object]]:
         return [hook.function for hook in self._hooks if hook.kind == kind]
 
-    def start(self) -> None:
+    def warm(self) -> None:
         for warm in self.hooks("warmup"):
             warm(self)
+
+    def start(self) -> None:
         for work in self.hooks("background"):
             thread = threading.Thread(target=self._keep_running, args=[work], daemon=True)
             thread.start()

@@ -75,6 +75,9 @@ class Settings(Options):
     feed_poll_seconds: Annotated[float, Field(ge=0)] = 900
     """How often a subscribed feed is fetched. 0 leaves polling to other replicas."""
 
+    feed_timeout_seconds: Annotated[float, Field(gt=0)] = 20
+    """The longest that one fetch of a feed may take, in all."""
+
     max_body_bytes: Count = 128 * MIB
     """The largest request body, also after decompression."""
 
@@ -83,6 +86,15 @@ class Settings(Options):
 
     max_document_bytes: Count = 4 * MIB
     """The largest single document in a request."""
+
+    max_request_seconds: Annotated[float, Field(gt=0)] = 600
+    """The longest that a request may compute. Jobs have no such limit."""
+
+    max_queued: Count = 128
+    """Light requests that each worker holds before it answers 503."""
+
+    max_queued_heavy: Count = 4
+    """Different heavy requests that each worker holds before it answers 503."""
 
     rate_per_minute: Count = 120_000
     """Requests that each key may make in a minute. A server with no keys has no rate."""

@@ -1,7 +1,7 @@
 """The HTTP API. Each module in `routes` declares its routes with `route`."""
 
-from corymb_service.api.app import create_app
+from corymb_service.api.app import App
 from corymb_service.api.call import Call
 from corymb_service.api.routing import route
 
-__all__ = ["Call", "create_app", "route"]
+__all__ = ["App", "Call", "route"]

@@ -1,35 +1,100 @@
-"""Builds the Flask app from the declared routes."""
+"""Builds the Flask app from the declared routes, and takes each request through it."""
 
-from functools import partial
+import logging
+import os
+import re
+import time
+from collections.abc import Mapping
 from typing import Any
 
-from flask import Flask, Response, request
+from flask import Flask, Request, Response, request
+from werkzeug.exceptions import HTTPException, MethodNotAllowed
 
-from corymb_service.api.call import Call, encode
+from corymb_service import logs
+from corymb_service.api import metrics
+from corymb_service.api.access import Gate
+from corymb_service.api.call import Call
+from corymb_service.api.codec import encode
 from corymb_service.api.problems import problem
 from corymb_service.api.routing import Route, declared
+from corymb_service.errors import NotFoundError
 from corymb_service.runtime import Hook, Runtime
 from corymb_service.settings import Settings
 
+# What the server may put in a request's environ.
+ARRIVED = "corymb.arrived"
+REFUSAL = "corymb.refusal"
 
-def create_app(settings: Settings) -> Flask:
-    """The WSGI app. Its `extensions["corymb"]` is the runtime, for a server to start and stop."""
-    app = Flask("corymb_service", static_folder=None)
-    runtime = app.extensions["corymb"] = Runtime(settings, declared(Hook))
-    for route in declared(Route):
-        view = partial(_answer, runtime, route)
-        app.add_url_rule(route.path, f"{route.method} {route.path}", view, methods=[route.method])
-    app.register_error_handler(Exception, lambda error: problem(error, None, ""))
-    return app
+_SAFE_ID = re.compile(r"[\w.:=-]{1,128}", re.ASCII)
+
+log = logging.getLogger("corymb_service.requests")
 
 
-def _answer(runtime: Runtime, route: Route, /, **parameters: Any) -> Response:
-    try:
-        answer = route.view(Call(request, runtime), **parameters)
-    except Exception as error:
-        return problem(error, route, "")
-    if isinstance(answer, Response):
-        return answer
-    if answer is None:
-        return Response(status=204)
-    return Response(encode(answer), route.status, content_type="application/json")
+class App(Flask):
+    def __init__(self, settings: Settings) -> None:
+        super().__init__("corymb_service", static_folder=None)
+        self.runtime = Runtime(settings, declared(Hook))
+        self.gate = Gate(self.runtime)
+        self.routes = {f"{route.method} {route.path}": route for route in declared(Route)}
+        self.url_map.merge_slashes = False
+        for endpoint, route in self.routes.items():
+            self.add_url_rule(route.path, endpoint, methods=[route.method])
+        self._urls = self.url_map.bind("")
+
+    def route_of(self, environ: Mapping[str, Any]) -> Route | None:
+        try:
+            return self.routes[self._urls.match(environ["PATH_INFO"], environ["REQUEST_METHOD"])[0]]
+        except HTTPException:
+            return None
+
+    def full_dispatch_request(self, *_: object) -> Response:
+        call = Call(request._get_current_object(), self.runtime)  # type: ignore[attr-defined]
+        environ, route = call.request.environ, self.routes.get(call.request.endpoint or "")
+        request_id = _request_id(call.request)
+        token = logs.request_id.set(request_id)
+        try:
+            response = self._answer(call, route)
+        except Exception as error:
+            response = problem(error, route, request_id)
+        response.headers.add("X-Request-Id", request_id)
+        response.headers.setdefault("X-Content-Type-Options", "nosniff")
+        self.gate.add_cors_headers(environ, response)
+        _account(call, route, response.status_code)
+        logs.request_id.reset(token)
+        return response
+
+    def _answer(self, call: Call, route: Route | None) -> Response:
+        request = call.request
+        if refusal := request.environ.get(REFUSAL):
+            raise refusal
+        preflight = request.method == "OPTIONS"  # which never carries a key
+        self.gate.admit(request.environ, route.access if route and not preflight else "open")
+        if isinstance(wrong := request.routing_exception, MethodNotAllowed):
+            allowed = sorted(wrong.valid_methods or ())
+            raise MethodNotAllowed(allowed, f"This path takes {', '.join(allowed)}.")
+        if route is None:
+            raise NotFoundError("No route has this path. /docs lists them.")
+        if preflight:
+            return self.make_default_options_response()
+        answer = route.view(call, **request.view_args or {})
+        if isinstance(answer, Response):
+            return answer
+        if answer is None:
+            return Response(status=204)
+        return Response(encode(answer), route.status, content_type="application/json")
+
+
+def _request_id(request: Request) -> str:
+    given: str = request.environ.get("HTTP_X_REQUEST_ID", "")
+    return given if _SAFE_ID.fullmatch(given) else os.urandom(8).hex()
+
+
+def _account(call: Call, route: Route | None, status: int) -> None:
+    """Only the route's pattern is kept: a path or a query string may hold users' text."""
+    seconds = time.perf_counter() - call.request.environ.get(ARRIVED, call.started)
+    method, pattern = (call.request.method, route.path) if route else ("other", "unknown")
+    metrics.record(method, pattern, status, seconds, call.hit)
+    fields = {"method": method, "route": pattern, "status": status, "ms": round(1000 * seconds, 2)}
+    if call.hit is not None:
+        fields["cached"] = call.hit
+    log.info("request", extra={"fields": fields})

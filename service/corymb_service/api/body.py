@@ -17,13 +17,13 @@ def read_body(request: Request, limit: int) -> bytes:
     if encoding not in ("identity", "gzip", "x-gzip", "deflate"):
         raise UnsupportedMediaType("Content-Encoding must be gzip or deflate, or be left out.")
     if (request.content_length or 0) > limit:
-        raise _too_large("The body", limit)
+        raise too_large("The body", limit)
     parts, size = [], 0
     while size <= limit and (part := request.stream.read(_STEP)):
         parts.append(part)
         size += len(part)
     if size > limit:
-        raise _too_large("The body", limit)
+        raise too_large("The body", limit)
     body = b"".join(parts)
     return body if encoding == "identity" else _inflate(body, limit)
 
@@ -35,11 +35,11 @@ def _inflate(packed: bytes, limit: int) -> bytes:
     except zlib.error as error:
         raise InputError(f"The body is not what its Content-Encoding says: {error}.") from None
     if len(body) > limit:
-        raise _too_large("Decompressed, the body", limit)
+        raise too_large("Decompressed, the body", limit)
     if not inflater.eof or inflater.unused_data:
         raise InputError("The compressed body is cut off, or has more after its end.")
     return body
 
 
-def _too_large(what: str, limit: int) -> RequestEntityTooLarge:
+def too_large(what: str, limit: int) -> RequestEntityTooLarge:
     return RequestEntityTooLarge(f"{what} is over the limit of {limit} bytes (max_body_bytes).")

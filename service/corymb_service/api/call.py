@@ -5,26 +5,21 @@ from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property
 from typing import Any, TypeVar
 
-import orjson
 from flask import Request
 
 from corymb.errors import InputError, LimitError
 from corymb.options.base import Options
+from corymb.progress import watch
+from corymb.readers import from_response
 from corymb_service.api.body import read_body
+from corymb_service.api.codec import decode, encode
 from corymb_service.runtime import Runtime
 from corymb_service.text_options import typed
 
 Parsed = TypeVar("Parsed", bound=Options)
 
-
-def encode(value: Any) -> bytes:
-    return orjson.dumps(value, default=_plain, option=orjson.OPT_SERIALIZE_NUMPY)
-
-
-def _plain(value: object) -> Any:
-    if isinstance(value, Options):
-        return value.model_dump()
-    raise TypeError(f"{type(value).__name__} is not JSON")
+_ALSO_IN_RESPONSES = {"query", "limit", "offset"}
+_BYTES_PER_SECOND = 500_000  # a low estimate of how fast a body is clustered
 
 
 class Call:
@@ -42,10 +37,7 @@ class Call:
 
     @cached_property
     def json(self) -> Any:
-        try:
-            return orjson.loads(self.body)
-        except orjson.JSONDecodeError as error:
-            raise InputError(f"The body is not JSON: {error}.") from None
+        return decode(self.body)
 
     def options(self, model: type[Parsed], given: Mapping[str, Any] | None = None) -> Parsed:
         """Options from the query string, and over them those `given`."""
@@ -60,13 +52,28 @@ class Call:
         return self.options(model, given)
 
     def documents(self, model: type[Parsed]) -> tuple[list[Any], Parsed]:
-        """The body's documents, within the limits, and the options that came with them."""
-        given = dict(self.json) if isinstance(self.json, dict) else {"documents": self.json}
-        if "documents" not in given:
-            raise InputError("The body needs 'documents': a list of strings or objects.")
-        documents = given.pop("documents")
+        """The body's documents, within the limits, and the options that came with them.
+
+        The body, or its `documents`, may be a search engine's response.
+        """
+        body = self.json
+        if isinstance(body, dict) and "documents" in body:
+            given = dict(body)
+            documents = given.pop("documents")
+        else:
+            own = model.model_fields.keys() - _ALSO_IN_RESPONSES
+            given = {name: body[name] for name in own & body.keys()} if type(body) is dict else {}
+            documents = body
+        if (response := from_response(documents)) is not None:
+            documents = response
+            unasked = given.get("query") is None and "query" not in self.request.args
+            if unasked and "query" in model.model_fields:
+                given["query"] = response.query
         if not isinstance(documents, list):
-            raise InputError("'documents' takes a list of strings or objects.")
+            raise InputError(
+                "The body needs 'documents': a list of strings or objects, or a search engine's "
+                "response."
+            )
         self.check_limits(documents)
         return documents, self.options(model, given)
 
@@ -94,9 +101,18 @@ class Call:
         """
         cache, request = self.runtime.cache, self.request
         name = cache.key(encode([request.path, *key]), request.query_string, self.body)
-        encoded, self.hit = cache.fetch(name, lambda: encode(compute()))
-        answer = orjson.loads(encoded)
+        patience = 0.5 + len(self.body) / _BYTES_PER_SECOND
+        with watch(self._check_time):
+            encoded, self.hit = cache.fetch(name, lambda: encode(compute()), patience)
+        answer = decode(encoded)
         if isinstance(answer, dict) and "meta" in answer:
             took_ms = round(1000 * (time.perf_counter() - self.started), 3)
             answer["meta"].update(cached=self.hit, took_ms=took_ms)
         return answer
+
+    def _check_time(self, *_progress: object) -> None:
+        if time.perf_counter() - self.started > self.settings.max_request_seconds:
+            raise LimitError(
+                f"The work ran past the limit of {self.settings.max_request_seconds:g} seconds "
+                "(max_request_seconds). Submit it as a job."
+            )

@@ -7,7 +7,7 @@ from flask import Response
 from werkzeug.exceptions import HTTPException
 
 from corymb.errors import InputError, LimitError
-from corymb_service.api.call import encode
+from corymb_service.api.codec import DEEPEST, encode
 from corymb_service.api.routing import Route
 from corymb_service.errors import ConflictError, NotFoundError, UnavailableError
 
@@ -40,6 +40,10 @@ def problem(error: Exception, route: Route | None, request_id: str) -> Response:
 def _explain(error: Exception) -> tuple[int, str]:
     if isinstance(error, HTTPException):
         return error.code or 500, error.description or error.name
+    if isinstance(error, RecursionError):
+        return 422, f"The body's nesting is over the limit of {DEEPEST} levels."
+    if isinstance(error, MemoryError):
+        return 503, "The server has too little memory for this request."
     for kind, status in _STATUSES.items():
         if isinstance(error, kind):
             return status, str(error)

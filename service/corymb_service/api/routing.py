@@ -28,6 +28,12 @@ class Route:
     example: Mapping[str, Any] | None
     error: Callable[[int, str], Any] | None
     listed: bool
+    heavy: bool
+
+    @property
+    def standalone(self) -> bool:
+        """Whether the route works on what is sent alone, so that the body's size tells its cost."""
+        return self.method == "POST" and self.access == "read" and "<" not in self.path
 
 
 def route(
@@ -43,6 +49,7 @@ def route(
     example: Mapping[str, Any] | None = None,
     error: Callable[[int, str], Any] | None = None,
     listed: bool = True,
+    heavy: bool = False,
 ) -> Callable[[View], Route]:
     """Declares `view(call, **path_parameters)`, whose docstring describes it in OpenAPI.
 
@@ -56,9 +63,10 @@ def route(
     returns  The JSON schema of the answer.
     error    Makes an error's body from its status and detail, in place of a problem document.
     listed   Whether OpenAPI shows the route.
+    heavy    A small request may compute for seconds, so it runs in the worker's second process.
     """
     needs = access or ("read" if method == "GET" else "write")
-    described = (options, body, returns, media_type, example, error, listed)
+    described = (options, body, returns, media_type, example, error, listed, heavy)
     return lambda view: Route(view, method, path, needs, status, *described)
 
 

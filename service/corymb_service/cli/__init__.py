@@ -34,7 +34,7 @@ class Commands(click.Group):
         except BrokenPipeError:
             raise  # Click ends quietly, as `corymb ... | head` expects
         except (InputError, UnavailableError, OSError) as error:
-            raise click.ClickException(_printable(str(error))) from None
+            raise click.ClickException(printable(str(error))) from None
         except MemoryError:
             raise click.ClickException("There is not enough memory for this input.") from None
 
@@ -45,7 +45,7 @@ def _summary(name: str) -> str:
     return (ast.get_docstring(module) or "").partition("\n")[0]
 
 
-def _printable(message: str) -> str:
+def printable(message: str) -> str:
     """A message may quote the input, which must not drive the terminal."""
     return "".join(c if c.isprintable() or c == "\n" else repr(c)[1:-1] for c in message)
 

@@ -2,10 +2,12 @@
 
 from typing import Any
 
-import corymb
 from corymb.options.cluster import ClusterOptions
+from corymb.tasks.cluster import cluster_with
 from corymb_service.api import Call, route
 from corymb_service.api.schemas import DOCUMENTS, RESULT
+from corymb_service.runtime import Runtime, warmup
+from corymb_service.warm import warm_library
 
 EXAMPLE = {
     "query": "jaguar",
@@ -32,9 +34,9 @@ def cluster(call: Call) -> Any:
 
     The body may also be a search engine's raw response, with the options in the query string.
     """
+    return call.cached(lambda: cluster_with(*call.documents(ClusterOptions)).to_dict())
 
-    def compute() -> Any:
-        documents, options = call.documents(ClusterOptions)
-        return corymb.cluster(documents, **options.model_dump(exclude_unset=True)).to_dict()
 
-    return call.cached(compute)
+@warmup
+def library(runtime: Runtime) -> None:
+    warm_library()

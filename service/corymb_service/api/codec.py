@@ -1,0 +1,45 @@
+"""JSON in and out. The fast parsers go first; the standard library takes what they refuse."""
+
+import json
+from typing import Any
+
+import orjson
+from pydantic_core import from_json
+
+from corymb.errors import InputError, LimitError
+from corymb.options.base import Options
+
+DEEPEST = 200  # where `from_json` stops
+
+
+def decode(body: bytes) -> Any:
+    try:
+        return from_json(body)  # not orjson, which rounds an id of over 64 bits
+    except ValueError as error:
+        if "recursion limit" in str(error):
+            raise _too_deep() from None
+    try:
+        return json.loads(body)  # a byte-order mark; half an emoji, where a snippet was cut
+    except RecursionError:
+        raise _too_deep() from None
+    except ValueError as error:
+        raise InputError(f"The body is not JSON: {error}.") from None
+
+
+def encode(value: Any) -> bytes:
+    try:
+        return orjson.dumps(value, default=_plain, option=orjson.OPT_SERIALIZE_NUMPY)
+    except orjson.JSONEncodeError:
+        return json.dumps(value, default=_plain, separators=(",", ":")).encode()
+
+
+def _too_deep() -> LimitError:
+    return LimitError(f"The body's nesting is over the limit of {DEEPEST} levels.")
+
+
+def _plain(value: Any) -> Any:
+    if isinstance(value, Options):
+        return value.model_dump()
+    if hasattr(value, "tolist"):
+        return value.tolist()
+    raise TypeError(f"{type(value).__name__} is not JSON")

@@ -1,0 +1,70 @@
+"""A worker's second process. Heavy requests run there, so that they cannot hold up light ones."""
+
+import logging
+import os
+import signal
+import socket
+from collections.abc import Iterable
+from contextlib import suppress
+from multiprocessing import Pipe
+from multiprocessing.connection import Connection
+
+from corymb_service.api import App
+from corymb_service.errors import UnavailableError
+from corymb_service.server.wsgi import Environ, Reply, respond
+
+NICENESS = 10
+
+log = logging.getLogger(__name__)
+
+
+class Helper:
+    def __init__(self, app: App, listeners: Iterable[socket.socket]) -> None:
+        self._pipe, far_end = Pipe()
+        self._pid = os.fork()
+        if not self._pid:
+            try:
+                for inherited in (self._pipe, *listeners):
+                    inherited.close()
+                _serve(app, far_end)
+            except (EOFError, ConnectionError):
+                pass  # the worker is gone
+            except Exception:
+                log.exception("The process for heavy requests failed")
+            finally:
+                os._exit(0)
+        far_end.close()
+
+    def wait_until_warm(self) -> None:
+        self._pipe.recv()
+
+    def respond(self, environ: Environ) -> Reply:
+        """Has the helper answer a request. One thread at a time may call this."""
+        try:
+            self._pipe.send(environ)
+            reply: Reply = self._pipe.recv()
+        except (EOFError, OSError):
+            raise UnavailableError(
+                "The process that ran this request ended, perhaps for lack of memory."
+            ) from None
+        return reply
+
+    def alive(self) -> bool:
+        with suppress(ChildProcessError):
+            return os.waitpid(self._pid, os.WNOHANG)[0] == 0
+        return False
+
+    def kill(self) -> None:
+        if self.alive():
+            os.kill(self._pid, signal.SIGKILL)
+            os.waitpid(self._pid, 0)
+
+
+def _serve(app: App, pipe: Connection) -> None:
+    for number in (signal.SIGTERM, signal.SIGINT, signal.SIGQUIT):
+        signal.signal(number, signal.SIG_IGN)  # the worker says when its requests are finished
+    os.nice(NICENESS)
+    app.runtime.warm()
+    pipe.send(None)
+    while True:
+        pipe.send(respond(app, pipe.recv(), whole=True))

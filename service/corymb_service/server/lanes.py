@@ -1,0 +1,63 @@
+"""Where a worker's requests wait and run. A full lane refuses, and leaves the others free."""
+
+import asyncio
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from typing import Any
+
+import xxhash
+
+from corymb_service.errors import UnavailableError
+from corymb_service.server.helper import Helper
+from corymb_service.server.upload import Upload
+from corymb_service.server.wsgi import Environ, Reply
+from corymb_service.settings import Settings
+
+
+class Lane:
+    def __init__(self, respond: Callable[[Environ], Reply], threads: int, room: int) -> None:
+        self._respond, self._room = respond, room
+        self._threads = ThreadPoolExecutor(threads)
+
+    def run(self, work: Callable[..., Any], *arguments: Any) -> asyncio.Future[Any]:
+        return asyncio.get_running_loop().run_in_executor(self._threads, work, *arguments)
+
+    async def answer(self, environ: Environ, upload: Upload) -> Reply:
+        if not self._room:
+            raise _full("max_queued")
+        self._room -= 1
+        try:
+            reply: Reply = await self.run(self._respond, environ)
+            return reply
+        finally:
+            self._room += 1
+
+
+class HeavyLane(Lane):
+    """One request at a time, in the helper."""
+
+    def __init__(self, helper: Helper, settings: Settings) -> None:
+        super().__init__(helper.respond, 1, settings.max_queued)
+        self._most_different = settings.max_queued_heavy
+        self._held: list[tuple[str, str, int]] = []
+
+    async def answer(self, environ: Environ, upload: Upload) -> Reply:
+        # A twin of a request that is ahead of it will find the answer in the cache.
+        content = xxhash.xxh3_64_intdigest(environ["wsgi.input"].getvalue())
+        identity = environ["PATH_INFO"], environ["QUERY_STRING"], content
+        if len({*self._held, identity}) > self._most_different:
+            raise _full("max_queued_heavy")
+        self._held.append(identity)
+        answer, left = asyncio.ensure_future(super().answer(environ, upload)), upload.departure()
+        try:
+            await asyncio.wait([answer, left], return_when=asyncio.FIRST_COMPLETED)
+        finally:
+            self._held.remove(identity)
+            left.cancel()
+        if answer.cancel():  # the client left: if its turn has not come, nothing is computed
+            raise ConnectionAbortedError
+        return answer.result()
+
+
+def _full(setting: str) -> UnavailableError:
+    return UnavailableError(f"Too many requests are waiting ({setting}). Try again soon.")
