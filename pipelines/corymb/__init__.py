@@ -8,6 +8,8 @@ from corymb.errors import LimitError as LimitError
 
 if TYPE_CHECKING:
     from corymb.clustering.linkage import linkage as linkage
+    from corymb.readers import example as example
+    from corymb.readers import read as read
     from corymb.results import Cluster as Cluster
     from corymb.results import Result as Result
     from corymb.tasks.cluster import cluster as cluster
@@ -19,7 +21,9 @@ _HOMES = {
     "Cluster": "results",
     "Result": "results",
     "cluster": "tasks.cluster",
+    "example": "readers",
     "linkage": "clustering.linkage",
+    "read": "readers",
 }
 
 if not TYPE_CHECKING:

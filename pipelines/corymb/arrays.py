@@ -1,9 +1,10 @@
-"""The array types that pass between the stages, and two idioms that they share."""
+"""The array types that pass between the stages, and the idioms that they share."""
 
 from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy.sparse import csr_array, issparse
 
 Floats: TypeAlias = NDArray[np.floating[Any]]
 Ints: TypeAlias = NDArray[np.integer[Any]]
@@ -25,3 +26,26 @@ def spans(starts: Ints, lengths: Ints) -> Ints:
     """The ranges from each start, of each length, joined."""
     shifts = (starts - lengths.cumsum() + lengths).repeat(lengths)
     return shifts + np.arange(len(shifts))
+
+
+def dense(rows: Rows) -> Floats:
+    return np.asarray(rows.toarray() if issparse(rows) else rows)
+
+
+def squared_lengths(rows: Rows) -> Floats:
+    if not issparse(rows):
+        return np.asarray(np.einsum("ij,ij->i", rows, rows), float)
+    squares = np.zeros(rows.shape[0])
+    filled = (rows.indptr[1:] > rows.indptr[:-1]).nonzero()[0]
+    squares[filled] = np.add.reduceat(rows.data**2, rows.indptr[filled])
+    return squares
+
+
+def unit(rows: Rows) -> Rows:
+    """The rows at length 1. A row of zeros stays so."""
+    lengths = np.sqrt(squared_lengths(rows))
+    scales = (1 / np.where(lengths, lengths, 1)).astype(rows.dtype)
+    if not issparse(rows):
+        return rows * scales[:, None]
+    values = rows.data * scales.repeat(np.diff(rows.indptr))
+    return csr_array((values, rows.indices, rows.indptr), rows.shape)

@@ -79,10 +79,6 @@ def layout_of(names: tuple[str, ...], fields: tuple[str, ...] = ()) -> Layout:
 
 def as_documents(items: Iterable[Any], fields: Sequence[str] | None = None) -> list[Document]:
     """Reads strings and records. One with no id gets its position; ids must differ."""
-    if isinstance(items, str | bytes | Mapping) or not isinstance(items, Iterable):
-        raise InputError(
-            f"'documents' takes a list of strings or objects, not {reprlib.repr(items)}."
-        )
     records, named = list(items), tuple(fields or ())
     documents = [as_document(item, position, named) for position, item in enumerate(records)]
     if len({document.id for document in documents}) < len(documents):
@@ -144,7 +140,7 @@ def _found(records: Sequence[Record]) -> str:
 def _has(record: Record, field: str) -> bool:
     layout = layout_of(tuple(record), (field,))
     (name,) = layout.title + layout.text
-    return name in record or _reach(record, name) is not None
+    return name in record or reach(record, name) is not None
 
 
 def _hides_text(record: Record) -> bool:
@@ -191,23 +187,23 @@ def _name(value: Any) -> str:
     return "" if value is None else str(value)
 
 
-def _reach(value: Any, path: str) -> Any:
+def reach(value: Any, path: str) -> Any:
     """Follows a dotted path through objects, and through lists of them."""
     if isinstance(value, list):
-        return [found for part in value if (found := _reach(part, path)) is not None] or None
+        return [found for part in value if (found := reach(part, path)) is not None] or None
     if not isinstance(value, Mapping):
         return None
     if path in value:
         return value[path]
     head, _, rest = path.partition(".")
-    return _reach(value.get(head), rest) if rest else None
+    return reach(value.get(head), rest) if rest else None
 
 
 def _joined(record: Record, names: tuple[str, ...], own_id: DocumentId) -> str:
     if len(names) == 1 and type(only := record.get(names[0])) is str:
         return only
     parts = []
-    pending = [(name, _reach(record, name)) for name in reversed(names)]
+    pending = [(name, reach(record, name)) for name in reversed(names)]
     while pending:
         name, value = pending.pop()
         if getattr(value, "ndim", None) is not None:

@@ -24,6 +24,11 @@ class Cluster:
     def size(self) -> int:
         return len(self.documents)
 
+    @property
+    def other_terms(self) -> list[str]:
+        """The terms that the label does not show already."""
+        return terms_beside(self.label, self.terms)
+
     def to_dict(self) -> dict[str, Any]:
         details = {"weights": self.weights, "fit": self.fit, "probabilities": self.probabilities}
         return {
@@ -45,7 +50,8 @@ class Result:
     clusters: list[Cluster]
     unclustered: list[DocumentId]
     meta: dict[str, Any] = field(compare=False)
-    documents: Sequence[Document] = field(default=(), compare=False)  # the input, in its order
+    records: Sequence[Any] = field(default=(), compare=False)  # the input, as it was given
+    documents: Sequence[Document] = field(default=(), compare=False)  # the same, as it was read
 
     def to_dict(self) -> dict[str, Any]:
         return {
@@ -59,7 +65,17 @@ class Result:
         pending = [(cluster, 0) for cluster in reversed(self.clusters)]
         while pending:
             cluster, level = pending.pop()
-            terms = ", ".join(cluster.terms)
-            lines.append(f"{cluster.size:>6}  {'  ' * level}{cluster.label} ({terms})")
+            terms = ", ".join(cluster.other_terms[:5])
+            label = f"{cluster.label} ({terms})" if terms else cluster.label
+            lines.append(f"{cluster.size:>6}  {'  ' * level}{label}")
             pending += [(child, level + 1) for child in reversed(cluster.children)]
         return "\n".join(lines)
+
+
+def terms_beside(label: str, terms: Sequence[str]) -> list[str]:
+    """Leaves out the terms that a label shows, which have the label's spelling."""
+    shown = f" {label.replace('-', ' ')} ".replace("'s ", " ")
+    unspaced = " " not in label and not label.isascii()
+    return [
+        term for term in terms if (term if unspaced else f" {term.replace('-', ' ')} ") not in shown
+    ]

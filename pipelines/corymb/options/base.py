@@ -60,7 +60,7 @@ class Options(BaseModel):
     def _explain(cls, error: Mapping[str, Any], values: Mapping[str, Any]) -> str:
         if error["type"] == "value_error":
             return str(error["ctx"]["error"])
-        name = str(error["loc"][0])
+        name = str(error["loc"][0]) if error["loc"] else ""
         if name not in cls.model_fields:
             close = get_close_matches(name.lower(), cls.model_fields, n=1)
             hint = f" Did you mean {close[0]!r}?" if close else ""

@@ -1,11 +1,19 @@
 """Options of `corymb.cluster`."""
 
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal, Self
 
-from pydantic import Field
+from pydantic import Field, WithJsonSchema, model_validator
 
 from corymb.options.base import ADVANCED, Options, Strings
 from corymb.options.methods import MethodOptions
+
+_NUMBERS = {"type": "array", "items": {"type": "number"}}
+# Checked against the documents later, so that an array is never copied to lists.
+Embeddings = Annotated[
+    Any, WithJsonSchema({"anyOf": [{"type": "string"}, {"type": "array", "items": _NUMBERS}]})
+]
+# Marks an option that names something on the caller's machine. No request may give it.
+LOCAL = Field(json_schema_extra={"x-advanced": True, "x-local": True})
 
 
 class TextOptions(Options):
@@ -30,11 +38,25 @@ class DocumentOptions(TextOptions):
     vectors: Literal["auto", "tfidf", "encoder"] = "auto"
     """`tfidf` counts words, `auto` adds word vectors where they help, `encoder` runs a model."""
 
+    encoder: Annotated[str | None, LOCAL] = None
+    """For `vectors="encoder"`: an ONNX sentence encoder's hub name or folder."""
+
+    embeddings: Annotated[Embeddings, ADVANCED] = None
+    """Your own vectors: the field that holds each document's, or one row for each document."""
+
     banned_labels: Annotated[Strings, ADVANCED] = []  # noqa: RUF012
     """Phrases that may not be labels."""
 
     explain: Annotated[bool, ADVANCED] = False
     """Add each group's term weights and each member's fit."""
+
+    @model_validator(mode="after")
+    def _check_vectors(self) -> Self:
+        if self.embeddings is not None and self.vectors != "auto":
+            raise ValueError("Options 'embeddings' and 'vectors' both set the vectors. Give one.")
+        if self.encoder is not None and self.vectors != "encoder":
+            raise ValueError("Option 'encoder' needs 'vectors' set to 'encoder'.")
+        return self
 
 
 class ClusterOptions(MethodOptions, DocumentOptions):

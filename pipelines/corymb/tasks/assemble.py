@@ -45,7 +45,9 @@ def assemble(
     placed = np.append(levels[0], -1)[prepared.row_of] >= 0
     unclustered = [builder.ids[position] for position in np.flatnonzero(~placed).tolist()]
     meta = {"vectors": prepared.vectors, "language": prepared.corpus.language} | meta
-    return Result(builder.top, unclustered, meta | {"cached": False}, prepared.documents)
+    return Result(
+        builder.top, unclustered, meta | {"cached": False}, prepared.records, prepared.documents
+    )
 
 
 def groups_of(assignment: Ints) -> list[Ints]:

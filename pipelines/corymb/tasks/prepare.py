@@ -6,10 +6,12 @@ from typing import Any
 import numpy as np
 
 from corymb.arrays import Ints, Rows, Sparse, run_starts
-from corymb.documents import Document, as_documents
+from corymb.documents import Document
 from corymb.options.cluster import DocumentOptions
+from corymb.readers import Records, as_records
 from corymb.text.corpus import Corpus
 from corymb.text.tokens import tokenize
+from corymb.vectors.given import given_vectors, with_vectors
 from corymb.vectors.tfidf import tfidf
 
 
@@ -17,6 +19,7 @@ from corymb.vectors.tfidf import tfidf
 class Prepared:
     """Rows have no blanks and no copies, and their order does not depend on the input's."""
 
+    records: Records
     documents: list[Document]
     row_of: Ints  # each document's row, or -1 for a blank one
     originals: Ints  # the document that stands for each row
@@ -29,15 +32,30 @@ class Prepared:
 
 
 def prepare(items: Any, options: DocumentOptions) -> Prepared:
-    documents = as_documents(items, options.fields)
-    query = options.query or ""
+    records = as_records(items)
+    documents = records.documents(options.fields)
+    query = (records.query or "") if options.query is None else options.query
     tokens = tokenize(documents, options.language, options.stop_words)
-    row_of, originals = fold_copies(documents, tokens.fingerprints())
+    fingerprints, given = tokens.fingerprints(), None
+    if options.embeddings is not None:
+        given = given_vectors(options.embeddings, records, documents, fingerprints != 0)
+        fingerprints = with_vectors(fingerprints, given)
+    row_of, originals = fold_copies(documents, fingerprints)
     corpus = Corpus(tokens.take(originals))
     query_columns = corpus.columns_of(query)
-    weighted = tfidf(corpus, query_columns)
+    rows = weighted = tfidf(corpus, query_columns)
+    vectors = "tfidf"
+    if given is not None:
+        rows, vectors = given[originals], "given"
+    elif options.vectors == "encoder":
+        from corymb.vectors.encoder import encode
+
+        rows, vectors = (
+            encode([documents[at] for at in originals.tolist()], options.encoder),
+            "encoder",
+        )
     return Prepared(
-        documents, row_of, originals, corpus, query, query_columns, weighted, weighted, "tfidf"
+        records, documents, row_of, originals, corpus, query, query_columns, weighted, rows, vectors
     )
 
 

@@ -79,14 +79,14 @@ def _by_function_words(sample: str) -> str | None:
 
 
 def _by_model(sample: str) -> str:
-    code, confidence = _model().classify(sample.lower().encode(errors="replace"))
+    code, confidence = language_model().classify(sample.lower().encode(errors="replace"))
     if code not in CODES or (sample.isascii() and confidence < 0.9):
         return "en"
     return language_code(code)
 
 
 @cache
-def _model() -> Any:
+def language_model() -> Any:
     from py3langid.langid import MODEL_FILE, LanguageIdentifier
 
     return LanguageIdentifier.from_model_file(MODEL_FILE, norm_probs=True)

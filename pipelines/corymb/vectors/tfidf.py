@@ -1,8 +1,9 @@
 """Normalized TF-IDF."""
 
 import numpy as np
+from scipy.sparse import csr_array
 
-from corymb.arrays import Floats, Ints, Sparse
+from corymb.arrays import Floats, Ints, Sparse, unit
 from corymb.text.corpus import Corpus
 
 TITLE_WEIGHT = 2.0
@@ -16,12 +17,8 @@ def inverse_frequency(frequency: Ints, documents: int) -> Floats:
 
 def weigh(counts: Sparse, weights: Floats) -> Sparse:
     """Damped counts times each term's weight, in rows of unit length. Empty rows stay empty."""
-    rows = counts.copy()
-    rows.data = (1 + np.log(rows.data)) * weights[rows.indices]
-    owners = np.arange(rows.shape[0]).repeat(np.diff(rows.indptr))
-    lengths = np.sqrt(np.bincount(owners, rows.data**2, rows.shape[0])).astype(np.float32)
-    rows.data /= lengths[owners]
-    return rows
+    values = (1 + np.log(counts.data)) * weights[counts.indices]
+    return unit(csr_array((values, counts.indices, counts.indptr), counts.shape))
 
 
 def tfidf(corpus: Corpus, query_columns: Ints | None = None) -> Sparse:
