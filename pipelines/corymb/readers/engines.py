@@ -4,7 +4,7 @@ import json
 import re
 import reprlib
 from collections.abc import Iterator, Mapping
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, NoReturn
 
 from corymb.errors import InputError
 from corymb.readers.hits import Hit, as_rows
@@ -40,11 +40,11 @@ def from_response(value: Any) -> Records | None:
         queries = {_words(page.query) for page in pages}
         rows = as_rows([hit for page in pages for hit in page.hits])
     except (AttributeError, LookupError, TypeError):
-        return _malformed()
+        _malformed()
     return Records(rows, queries.pop() if len(queries) == 1 else None)
 
 
-def _malformed() -> Any:
+def _malformed() -> NoReturn:
     raise InputError("This looks like a search engine's response, but its hits are malformed.")
 
 
@@ -145,7 +145,7 @@ def _meilisearch_hits(hits: list[Any], index: Any) -> list[Hit]:
 
 def _solr_page(response: Mapping[str, Any]) -> Page:
     if "grouped" in response:
-        grouping = next(iter(response["grouped"].values()), {})
+        grouping: Any = next(iter(response["grouped"].values()), {})
         docs = [
             doc for group in grouping.get("groups", [grouping]) for doc in group["doclist"]["docs"]
         ]

@@ -12,8 +12,9 @@ from pathlib import Path
 from typing import IO, Any, TypeAlias
 
 from corymb.errors import InputError, LimitError
+from corymb.readers.formats import records_in
 from corymb.readers.records import Part, Records
-from corymb.readers.source import Numbered, Source
+from corymb.readers.source import Numbered, Source, readable
 
 PathName: TypeAlias = str | os.PathLike[str]
 Notify: TypeAlias = Callable[[str], object]
@@ -91,11 +92,7 @@ def _opened(
             files = [(path, None)]
         for file, page_id in files:
             with nullcontext(sys.stdin.buffer) if file == "-" else _open(file) as data:
-                # A name in another encoding than the system's holds characters that JSON can't.
-                name = (
-                    "standard input" if file == "-" else os.fsencode(file).decode(errors="replace")
-                )
-                source = source_of(name, data)
+                source = source_of("standard input" if file == "-" else readable(file), data)
                 yield source, _records_of(source, page_id)
 
 
@@ -107,8 +104,6 @@ def _open(path: str) -> IO[bytes]:
 
 
 def _records_of(source: Source, page_id: str | None = None) -> Numbered:
-    from corymb.readers.formats import records_in
-
     with source.unpacked():
         yield from records_in(source, page_id)
 
@@ -131,5 +126,7 @@ def _collect(inputs: Iterable[tuple[Source, Numbered]]) -> Records:
             records.append(record)
         records.parts.append(Part(source.name, source.unit, start, numbers))
         queries.add(source.query)
+        if not numbers:
+            source.note("it holds no documents.")
     records.query = queries.pop() if len(queries) == 1 else None
     return records

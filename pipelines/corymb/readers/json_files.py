@@ -16,6 +16,7 @@ from corymb.readers.source import Numbered, Source
 
 _LENIENT = json.JSONDecoder(strict=False, parse_constant=lambda _: None)
 _NOT_SPACE = re.compile(r"\S")
+_SURROGATE = re.compile("[\ud800-\udfff]")
 
 
 def read_json(source: Source) -> Numbered:
@@ -59,13 +60,11 @@ def _lenient_values(source: Source, text: str, line: int) -> Numbered:
         counted = found.start()
         try:
             value, end = _LENIENT.raw_decode(text, counted)
-            value = orjson.loads(json.dumps(value, ensure_ascii=False).encode(errors="replace"))
+            value = json.loads(_SURROGATE.sub("\ufffd", json.dumps(value, ensure_ascii=False)))
         except RecursionError:
             raise source.error(
                 "the JSON is nested past the limit of about 1,000 levels.", line, LimitError
             ) from None
-        except orjson.JSONDecodeError as error:
-            raise source.error(f"the JSON can't be read: {error.msg}.", line) from None
         except json.JSONDecodeError as error:
             start = f" in the value that starts on line {line}" if error.lineno > 1 else ""
             raise source.error(
@@ -87,10 +86,15 @@ def _holds_records(source: Source, value: Any, alone: bool) -> bool:
 
 
 def _contents(source: Source, value: Any, line: int = 0) -> Records | None:
-    try:
-        return Records(value) if isinstance(value, list) else from_response(value)
-    except InputError as error:
-        raise source.error(str(error), line, type(error)) from None
+    if isinstance(value, list):
+        return Records(value)
+    with source.blamed(line):
+        if isinstance(value, dict) and "version" in value:
+            from corymb.readers import feeds
+
+            if feeds.is_json_feed(value):
+                return Records(feeds.read_json_feed(value).records)
+        return from_response(value)
 
 
 def _unwrapped(source: Source, values: Numbered) -> Numbered:

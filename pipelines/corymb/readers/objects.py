@@ -19,10 +19,10 @@ def as_records(items: Any) -> Records:
         return Records(items)
     library = frame_library(items)
     if library == "pandas":
-        return Records(_from_pandas(items))
+        return _framed(_from_pandas(items), items)
     if library == "polars":
         items = items.collect() if hasattr(items, "collect") else items
-        return Records(items.to_dicts() if hasattr(items, "to_dicts") else items.to_list())
+        return _framed(items.to_dicts() if hasattr(items, "to_dicts") else items.to_list(), items)
     if library == "pyarrow":
         return Records(items.to_pylist())
     # Elasticsearch's client keeps the response in `body`.
@@ -41,6 +41,12 @@ def frame_library(items: object) -> str | None:
     """The data frame library that `items` comes from, found without importing any."""
     homes = {kind.__module__.partition(".")[0] for kind in type(items).__mro__}
     return next(iter(homes & {"pandas", "polars", "pyarrow"}), None)
+
+
+def _framed(rows: list[Any], frame: Any) -> Records:
+    records = Records(rows)
+    records.frame = frame.to_frame() if hasattr(frame, "to_frame") else frame
+    return records
 
 
 def _from_pandas(items: Any) -> list[Any]:

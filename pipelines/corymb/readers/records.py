@@ -24,6 +24,7 @@ class Records(list[Any]):
         super().__init__(records)
         self.query = query
         self.parts: list[Part] = []
+        self.frame: Any = None  # the pandas or Polars frame that they came from
 
     def documents(self, fields: Sequence[str] | None = None) -> list[Document]:
         """The records as documents. An error names the file and the line."""

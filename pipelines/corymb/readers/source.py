@@ -3,6 +3,7 @@
 import codecs
 import gzip
 import io
+import os
 import shutil
 import zlib
 from collections.abc import Callable, Iterator
@@ -24,6 +25,15 @@ MAX_EXPANSION = 200
 ALWAYS_ALLOWED_BYTES = 32 * MIB
 
 
+def suffix_of(name: str) -> str:
+    return PurePath(name.lower().removesuffix(".gz")).suffix
+
+
+def readable(path: str | PurePath) -> str:
+    """A name in another encoding than the system's holds characters that JSON can't."""
+    return os.fsencode(path).decode(errors="replace")
+
+
 @dataclass
 class Source:
     name: str
@@ -35,10 +45,11 @@ class Source:
     # A reader sets these two.
     unit: str = "line"
     query: str | None = None
+    _counted: int = 0
 
     @property
     def suffix(self) -> str:
-        return PurePath(self.name.lower().removesuffix(".gz")).suffix
+        return suffix_of(self.name)
 
     @cached_property
     def size(self) -> int:
@@ -51,6 +62,14 @@ class Source:
     def note(self, remark: str) -> None:
         self.notify(f"{self.name}: {remark}")
 
+    @contextmanager
+    def blamed(self, number: int = 0) -> Iterator[None]:
+        """Adds the file's name to the errors of code that does not know it."""
+        try:
+            yield
+        except InputError as error:
+            raise self.error(str(error), number, type(error)) from None
+
     def head(self, count: int) -> bytes:
         self.data.seek(0)
         found = self.data.read(count)
@@ -62,6 +81,10 @@ class Source:
         """The most bytes that the input may unpack to."""
         allowed = max(ALWAYS_ALLOWED_BYTES, MAX_EXPANSION * self.size)
         return min(allowed, self.max_bytes or allowed)
+
+    def count_unpacked(self, more: int) -> None:
+        self._counted += more
+        self.check_unpacked(self._counted)
 
     def check_unpacked(self, size: int) -> None:
         if size <= self.allowance:

@@ -1,0 +1,34 @@
+"""Parquet files."""
+
+from corymb.errors import InputError
+from corymb.readers.source import Numbered, Source
+
+_BATCH_ROWS = 8192
+
+
+def read_parquet(source: Source) -> Numbered:
+    try:
+        import pyarrow
+        from pyarrow.parquet import ParquetFile
+    except ImportError:
+        raise source.error("Parquet needs an extra: pip install 'corymb[parquet]'.") from None
+
+    source.unit = "row"
+    try:
+        file = ParquetFile(source.data)
+        groups = map(file.metadata.row_group, range(file.metadata.num_row_groups))
+        chunks = [group.column(at) for group in groups for at in range(group.num_columns)]
+        sizes = [chunk.total_uncompressed_size for chunk in chunks]
+        # A run of equal values takes no room in the file, but each takes some in memory.
+        source.check_unpacked(sum(sizes) + 8 * sum(chunk.num_values for chunk in chunks))
+        # Every row of a batch may repeat one value, which is at most as large as its chunk.
+        batch_rows = max(1, min(_BATCH_ROWS, source.allowance // max([1, *sizes])))
+        done = 0
+        for batch in file.iter_batches(batch_rows, use_threads=False):
+            source.count_unpacked(batch.nbytes)
+            yield from enumerate(batch.to_pylist(), done + 1)
+            done += batch.num_rows
+    except InputError:
+        raise
+    except (pyarrow.ArrowException, OSError, ValueError, OverflowError) as error:
+        raise source.error(f"the Parquet data is cut off or damaged ({error}).") from None

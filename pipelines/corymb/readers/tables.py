@@ -1,0 +1,102 @@
+"""What delimited text and workbooks share: finding the header, and naming each row's cells."""
+
+from collections.abc import Iterable, Sequence
+from statistics import median_low
+from typing import Any, NamedTuple, TypeAlias
+
+from corymb.documents import FIELD_NAMES, plain_name
+from corymb.readers.source import Numbered, Source
+
+# A row's number and its cells, stripped of spaces. An empty cell is "".
+Row: TypeAlias = tuple[int, list[Any]]
+
+SAMPLE_ROWS = 50
+_TEXT_NAMES = {*FIELD_NAMES["title"], *FIELD_NAMES["text"]}
+_KNOWN_NAMES = {name for names in FIELD_NAMES.values() for name in names}
+
+
+class Header(NamedTuple):
+    names_text: bool
+    known: int  # how many of its cells are known names
+    at: int  # its place in the sample
+
+
+def filled(cells: Sequence[Any]) -> int:
+    return len(cells) - cells.count("")
+
+
+def find_header(sample: Sequence[Row], fields: Sequence[str]) -> Header:
+    """Picks the header among the first rows that are not empty."""
+    asked = {plain_name(field) for field in fields}
+    usual = median_low(filled(cells) for _, cells in sample[len(sample) // 2 :])
+    first_full = next(at for at, (_, cells) in enumerate(sample) if filled(cells) >= usual)
+    # Names often stand out only by being there, so that row is the header unless another shows it.
+    best = Header(False, 0, first_full)
+    for at, (number, cells) in enumerate(sample):
+        names = {plain_name(cell) for cell in cells if isinstance(cell, str) and len(cell) < 200}
+        known = names & (asked | _KNOWN_NAMES) - {""}
+        # A title such as "Summary" is too narrow. A value such as "content" lies amid the data.
+        wide = len(cells) >= usual and (filled(cells) > 1 or usual == 1 or cells[-1] != "")
+        set_apart = at <= first_full or sample[at - 1][0] < number - 1 or len(known) > 1
+        if len(known) > best.known and wide and (set_apart or (at < 3 and usual == 1)):
+            best = Header(bool(known & (asked or _TEXT_NAMES)), len(known), at)
+    return best
+
+
+def records_of(source: Source, sample: Sequence[Row], rest: Iterable[Row]) -> Numbered:
+    """The rows below the header, as dictionaries."""
+    at = find_header(sample, source.fields).at
+    number, header = sample[at]
+    if at:
+        source.note(f"the header is {source.unit} {number}; what stands above it is left out.")
+    names = _column_names(source, number, header)
+    # Separators after the last name make no column, and neither does a margin on the left.
+    while header[len(names) - 1] == "":
+        names.pop()
+    margin = next(column for column, cell in enumerate(header) if cell != "")
+    width, padding, short = len(names), [""] * len(names), []
+    for rows in (sample[at + 1 :], rest):
+        for number, cells in rows:
+            if len(cells) < width:
+                short.append(number)
+                cells += padding[len(cells) :]
+            record = dict(zip(names, cells, strict=False))
+            if len(cells) > width and filled(cells[width:]):
+                record |= _unnamed(source, number, cells, len(header), width)
+            for name in names[:margin] if margin else ():
+                if record[name] == "":
+                    del record[name]
+            yield number, record
+    if short and source.unit == "line":
+        source.note(
+            f"{len(short):,} of the rows, from line {short[0]}, have fewer cells than the header. "
+            "The missing cells count as empty."
+        )
+
+
+def _column_names(source: Source, number: int, header: Sequence[Any]) -> list[str]:
+    names: dict[str, None] = {}
+    roles = (_KNOWN_NAMES | {plain_name(field) for field in source.fields}) - {""}
+    seen = set()
+    for column, cell in enumerate(header, 1):
+        name = str(cell) or f"column {column}"
+        if plain_name(name) in roles and name.casefold() in seen:
+            raise source.error(f"two columns are named {name!r}. Rename one.", number)
+        seen.add(name.casefold())
+        while name in names:
+            name += f" (column {column})"
+        names[name] = None
+    return list(names)
+
+
+def _unnamed(
+    source: Source, number: int, cells: list[Any], most: int, width: int
+) -> dict[str, Any]:
+    """Values beyond the last name. In text, one beyond the header means a stray separator."""
+    if source.unit == "line" and filled(cells[most:]):
+        raise source.error(
+            f"the row has {len(cells)} cells, but the header has {most}. "
+            "A cell that holds the separator needs double quotes around it.",
+            number,
+        )
+    return {f"column {at}": cell for at, cell in enumerate(cells[width:], width + 1) if cell != ""}

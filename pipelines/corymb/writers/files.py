@@ -1,0 +1,102 @@
+"""Writes a result to a file, whole or not at all."""
+
+import codecs
+import gzip
+import os
+import shutil
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import IO, cast
+
+from corymb.errors import InputError
+from corymb.readers.source import suffix_of
+from corymb.results import Result
+from corymb.writers.formats import ROW_FORMATS, as_json
+from corymb.writers.rows import labelled_rows
+
+_SUFFIXES = {".json": "json", ".ndjson": "jsonl", ".txt": "table"} | {
+    f".{name}": name for name in ROW_FORMATS
+}
+
+
+def write(result: Result, path: str | os.PathLike[str], format: str | None = None) -> None:
+    """Saves a result in the format that the name's ending stands for, gzipped if it ends in .gz.
+
+    `json` is the result itself, and `table` its summary. `csv`, `tsv`, `jsonl` and `xlsx` are the
+    input's rows, with `cluster` and `label` added.
+    """
+    format = format or format_of(path)
+    check_target(path, [part.name for part in getattr(result.records, "parts", ())])
+    with replacing(path) as file:
+        if format in ("csv", "tsv") and not _is_ascii(result):
+            file.write(codecs.BOM_UTF8)  # without it, Excel reads a legacy code page
+        write_to(result, file, format)
+
+
+def write_to(result: Result, file: IO[bytes], format: str) -> None:
+    if format == "json":
+        file.write(as_json(result.to_dict()))
+    elif format == "table":
+        from corymb.writers.terminal import as_text, cluster_table
+
+        file.write(as_text(cluster_table(result)).encode(errors="replace"))
+    elif format in ROW_FORMATS:
+        ROW_FORMATS[format](*labelled_rows(result), file)
+    else:
+        choices = ", ".join(["table", "json", *ROW_FORMATS])
+        raise InputError(f"Option 'format' takes one of {choices}, not {format!r}.")
+
+
+def _is_ascii(result: Result) -> bool:
+    return all(str(record).isascii() for record in result.records)
+
+
+def format_of(path: str | os.PathLike[str]) -> str:
+    if found := _SUFFIXES.get(suffix_of(os.fspath(path))):
+        return found
+    raise InputError(
+        f"The name {os.fspath(path)!r} does not tell a format. "
+        f"End it with {', '.join(_SUFFIXES)}, or give the option 'format'."
+    )
+
+
+def check_target(path: str | os.PathLike[str], inputs: Iterable[str | int]) -> None:
+    """Refuses a place that can't take a file, or that is one of `inputs`: paths or descriptors."""
+    target = Path(path)
+    if target.is_dir():
+        raise InputError(f"{target}: this is a folder. Name a file to write.")
+    if not target.parent.is_dir():
+        raise InputError(f"{target}: the folder {target.parent} does not exist.")
+    for source in inputs if target.is_file() else ():
+        with suppress(OSError):
+            if os.path.samestat(os.stat(source), target.stat()):  # noqa: PTH116
+                raise InputError(f"{target}: this is the input. Write the result to another file.")
+
+
+@contextmanager
+def replacing(path: str | os.PathLike[str]) -> Iterator[IO[bytes]]:
+    """A file that takes the place of `path` only once it is whole and on the disk."""
+    given = Path(path)
+    if given.exists() and not given.is_file():  # a pipe or a device
+        with given.open("wb") as file:
+            yield file
+        return
+    target = given.resolve()
+    draft = target.with_name(f".corymb-{os.urandom(6).hex()}.tmp")
+    try:
+        with draft.open("xb") as file:
+            if target.exists():
+                shutil.copymode(target, draft)
+            if given.suffix.lower() == ".gz":
+                with gzip.GzipFile("", "wb", 6, file, mtime=0) as packed:
+                    yield cast("IO[bytes]", packed)
+            else:
+                yield file
+            file.flush()
+            os.fsync(file.fileno())
+        draft.replace(target)
+    except OSError as error:
+        raise OSError(error.errno, error.strerror, os.fspath(path)) from None
+    finally:
+        draft.unlink(missing_ok=True)

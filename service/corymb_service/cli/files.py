@@ -1,0 +1,95 @@
+"""What commands share: reading FILE arguments, and printing or saving what they find."""
+
+import io
+import sys
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+from typing import IO, TYPE_CHECKING, Any
+
+import click
+
+if TYPE_CHECKING:
+    from rich.console import RenderableType
+
+    from corymb.readers import Records
+
+files_argument = click.argument(
+    "files", nargs=-1, metavar="FILE...", type=click.Path(allow_dash=True)
+)
+encoding_option = click.option(
+    "--encoding", metavar="NAME", help="The files' encoding, if the detected one is wrong."
+)
+output_option = click.option(
+    "-o",
+    "--output",
+    type=click.Path(allow_dash=True),
+    metavar="FILE",
+    callback=lambda _context, _flag, path: None if path == "-" else path,
+    help="Write to this file, in the format that its name ends with.",
+)
+
+
+def note(remark: str) -> None:
+    """Tells the user something on standard error."""
+    click.echo("Note: " + "".join(c if c.isprintable() else "?" for c in remark), err=True)
+
+
+def read_files(
+    files: Sequence[str],
+    encoding: str | None = None,
+    fields: Sequence[str] | None = None,
+    output: str | None = None,
+) -> "Records":
+    """The records of FILE arguments. A bad `output` is refused now, before any long work."""
+    from corymb.readers import read
+
+    if not files:
+        raise click.UsageError("Give a FILE, or - to read standard input.")
+    records = read(files, encoding=encoding, fields=fields, notify=note)
+    if output:
+        from corymb.writers.files import check_target
+
+        inputs: list[str | int] = [*files, *(part.name for part in records.parts)]
+        with suppress(OSError):
+            inputs += [sys.stdin.fileno()] if "-" in files else []
+        check_target(output, inputs)
+    return records
+
+
+@contextmanager
+def opened(output: str | None) -> Iterator[IO[bytes]]:
+    """Standard output, or a file that appears only once it is whole."""
+    if output:
+        from corymb.writers.files import replacing
+
+        with replacing(output) as file:
+            yield file
+    elif sys.stdout.isatty():
+        from corymb.writers.terminal import without_controls
+
+        yield (held := io.BytesIO())
+        sys.stdout.buffer.write(without_controls(held.getvalue()))
+    else:
+        yield sys.stdout.buffer
+    sys.stdout.flush()
+
+
+def print_json(value: Any, output: str | None = None) -> None:
+    from corymb.writers.formats import as_json
+
+    with opened(output) as file:
+        file.write(as_json(value, indent=not output and sys.stdout.isatty()))
+
+
+def print_table(shown: "RenderableType", output: str | None = None) -> None:
+    """Prints what `corymb.writers.terminal` makes: to fit a terminal, or else as plain text."""
+    if not output and sys.stdout.isatty():
+        from rich.console import Console
+
+        sys.stdout.reconfigure(errors="replace")  # type: ignore[union-attr]
+        Console().print(shown)
+    else:
+        from corymb.writers.terminal import as_text
+
+        with opened(output) as file:
+            file.write(as_text(shown).encode())
