@@ -13,6 +13,8 @@ if TYPE_CHECKING:
     from corymb.results import Cluster as Cluster
     from corymb.results import Result as Result
     from corymb.tasks.cluster import cluster as cluster
+    from corymb.writers import to_frame as to_frame
+    from corymb.writers import write as write
 
 __version__ = "0.1.0"
 
@@ -24,6 +26,8 @@ _HOMES = {
     "example": "readers",
     "linkage": "clustering.linkage",
     "read": "readers",
+    "to_frame": "writers",
+    "write": "writers",
 }
 
 if not TYPE_CHECKING:
