@@ -3,10 +3,13 @@
 import os
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
+from itertools import chain
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 from corymb.documents import DocumentId
 from corymb.errors import InputError
+from corymb.readers import as_records
 from corymb_service.errors import NotFoundError
 from corymb_service.settings import Settings
 from corymb_service.store.collections import State, Store, checked_name, open_store
@@ -47,11 +50,11 @@ class Collection:
 
     def __iter__(self) -> Iterator[Json]:
         """Every document that is there now, in order of arrival, with little held in memory."""
-        return self._export(self.store.state(self.name))
+        return chain.from_iterable(self.pages())
 
     def add(self, documents: Iterable[Any], *, fields: Sequence[str] | None = None) -> Json:
         """Stores all the documents or none, making the collection if need be. An id replaces."""
-        batch = pack(documents, AddOptions.parse({"fields": fields}).fields)
+        batch = pack(as_records(documents), AddOptions.parse({"fields": fields}).fields)
         with self.store.writing(self.name, create=True) as view:
             counts = view.add(batch)._asdict()
         return {**counts, "size": view.state.size, "ids": [packed.id for packed in batch]}
@@ -59,7 +62,7 @@ class Collection:
     def get(self, document_id: DocumentId) -> Json:
         """The document as it was given, or NotFoundError."""
         if not (found := self.get_many([document_id])):
-            raise self.missing(document_id)
+            raise NotFoundError(f"The collection {self.name!r} has no document {document_id!r}.")
         return found[0]
 
     def get_many(self, ids: Iterable[DocumentId]) -> list[Json]:
@@ -88,6 +91,10 @@ class Collection:
             "next": f"{prefix}-{page[-1].number}" if more else None,
         }
 
+    def pages(self) -> Iterator[list[Json]]:
+        """The documents of `iter(collection)`, a thousand at a time."""
+        return self._pages(self.store.state(self.name))
+
     def info(self) -> Json:
         return _describe(self.store.state(self.name))
 
@@ -110,10 +117,7 @@ class Collection:
 
         return Feeds(self.store, self.name, Settings.load(), trusted=True)
 
-    def missing(self, document_id: DocumentId) -> NotFoundError:
-        return NotFoundError(f"The collection {self.name!r} has no document {document_id!r}.")
-
-    def _export(self, start: State) -> Iterator[Json]:
+    def _pages(self, start: State) -> Iterator[list[Json]]:
         after = 0
         while True:
             with self.store.reading(self.name) as view:
@@ -122,7 +126,7 @@ class Collection:
                 entries = [e for e in view.page(after, 1000) if e.number <= start.revision]
             if not entries:
                 return
-            yield from (entry.record for entry in entries if entry.record)
+            yield [entry.record for entry in entries if entry.record]
             after = entries[-1].number
 
 
@@ -133,8 +137,10 @@ def _store(database: Location) -> Store:
 
 
 def _checked(ids: DocumentId | Iterable[DocumentId]) -> list[DocumentId]:
-    listed = [ids] if isinstance(ids, str) or not isinstance(ids, Iterable) else list(ids)
-    return IdOptions.parse({"ids": decode(encode(listed))}).ids  # NumPy's numbers and UUIDs too
+    listed = list(ids) if isinstance(ids, Iterable) and not isinstance(ids, str | bytes) else [ids]
+    with suppress(TypeError):
+        listed = decode(encode(listed))  # NumPy's numbers and UUIDs, as they were stored
+    return IdOptions.parse({"ids": listed}).ids
 
 
 def _describe(state: State) -> Json:

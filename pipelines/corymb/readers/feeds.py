@@ -1,20 +1,24 @@
 """RSS 0.90 to 2.0, Atom and JSON Feed as records, and OPML as the feeds that it lists."""
 
 import hashlib
+import html
 import io
 import re
+import sys
 from collections import Counter
 from collections.abc import Mapping
 from html.parser import HTMLParser
 from typing import Any, NamedTuple
 from urllib.parse import parse_qs, urljoin, urlsplit
 
+from corymb.dates import parse_date
 from corymb.errors import InputError, LimitError
 from corymb.text.markup import strip_markup
 
 _COMMENT_OR_ELEMENT = re.compile(r"<!--.*?(?:-->|\Z)|<(?:[\w.-]+:)?([A-Za-z][\w.-]*)", re.DOTALL)
 # All but an outside list of entities, which is never fetched, or a name for one character.
 _EXPANDING_ENTITY = re.compile(r"""<!ENTITY(?!\s+(?:%|\w+\s+["'](?:&#\w+;|[^&])["']))""")
+_WIDE_REFERENCES = re.compile(r"(?:&#(?:[0-9]{5,12}|[xX][0-9a-fA-F]{4,12});)+")
 _TRACKING = re.compile(r"(?:utm_\w+|at_(?:medium|campaign)|fbclid|gclid|mc_[ce]id|ocid)=")
 
 
@@ -44,14 +48,15 @@ def read_xml_feed(text: str, url: str = "") -> Feed:
         raise LimitError("The feed declares XML entities longer than the limit of one character.")
     if not re.search(rf"</(?:[\w.-]+:)?{root}\s*>|\A<[^<>]*/>", text[start:], re.IGNORECASE):
         raise InputError(f"The feed is cut off: its <{root}> element never ends.")
+    body = _WIDE_REFERENCES.sub(_characters, text[start:]).encode(errors="replace")
     try:
         parsed = feedparser.parse(
-            io.BytesIO(text[start:].encode(errors="replace")),  # never taken for a path or a URL
+            io.BytesIO(body),  # never taken for a path or a URL
             response_headers={"content-type": "application/xml; charset=utf-8"},
             sanitize_html=False,
             resolve_relative_uris=False,
         )
-    except Exception as error:  # its forgiving parser fails in many ways, as on "&#xD800;"
+    except Exception as error:  # its forgiving parser fails in many ways
         raise InputError(f"The feed's XML cannot be read ({type(error).__name__}).") from None
     entries = [_xml_entry(entry) for entry in parsed.entries]
     return _feed(parsed.feed.get("title"), _resolve(url, parsed.feed.get("link")), url, entries)
@@ -110,6 +115,14 @@ def _root(text: str) -> tuple[str, int]:
     return "", 0
 
 
+def _characters(references: re.Match[str]) -> str:
+    """Many feeds write an emoji as its two UTF-16 halves, either of which stops feedparser."""
+    names = references[0].lower()[2:-1].split(";&#")
+    codes = (int(name[1:], 16) if name[0] == "x" else int(name) for name in names)
+    halves = "".join(chr(code) if code <= sys.maxunicode else "\ufffd" for code in codes)
+    return html.escape(halves.encode("utf-16", "surrogatepass").decode("utf-16", "replace"))
+
+
 def _xml_entry(entry: Any) -> dict[str, Any]:
     given = dict(entry)  # feedparser's own lookups warn as they fall back
     contents = [part.value for part in given.get("content", ()) if _is_text(part.get("type"))]
@@ -141,7 +154,7 @@ def _feed(title: Any, home: str, url: str, entries: list[dict[str, Any]]) -> Fee
             "text": max(map(_paragraphs, entry["texts"]), key=len),
             "url": _untracked(target or link),
             "source": _line(entry.get("source")) or _host(target) or name or _host(link),
-            "date": entry["date"],
+            "date": _iso(entry["date"]),
         }
         if type(record["id"]) not in (str, int):
             record["id"] = None
@@ -173,6 +186,15 @@ def _identified(records: list[dict[str, Any]]) -> list[dict[str, Any]]:
         {name: value for name, value in record.items() if value not in (None, "")}
         for record in records
     ]
+
+
+def _iso(date: Any) -> Any:
+    """One spelling for all feeds' dates. One that cannot be read stays as it is."""
+    try:
+        moment = parse_date(date)
+    except InputError:
+        return date
+    return moment and moment.isoformat().replace("+00:00", "Z")
 
 
 def _digest(*parts: Any) -> str:

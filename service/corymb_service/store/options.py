@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from pydantic import BeforeValidator, Field
+from pydantic import Field
 
 from corymb.options.base import Options, Strings
 
@@ -21,11 +21,7 @@ class PageOptions(Options):
 
 
 class IdOptions(Options):
-    ids: Annotated[
-        list[str | int | float],
-        BeforeValidator(lambda ids: [ids] if isinstance(ids, str | int | float) else ids),
-        Field(max_length=200_000),
-    ]
+    ids: Annotated[list[str | int | float], Field(max_length=200_000)]
     """The documents' ids."""
 
 

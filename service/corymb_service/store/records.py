@@ -91,10 +91,6 @@ def same_record(stored: bytes, sent: bytes) -> bool:
 
 def pack(items: Iterable[Any], fields: Sequence[str] | None = None) -> list[Packed]:
     """Checks a batch, and writes an id into each record that has none."""
-    if isinstance(items, str | bytes | Mapping) or not isinstance(items, Iterable):
-        raise InputError(
-            f"'documents' takes a list of strings or objects, not {reprlib.repr(items)}."
-        )
     given, named = list(items), tuple(fields or ())
     documents = [as_document(item, at, named) for at, item in enumerate(given)]
     require_text(given, documents, named)

@@ -32,6 +32,10 @@ class Subscription(NamedTuple):
     etag: str | None
     last_modified: str | None
 
+    @property
+    def is_paused(self) -> bool:
+        return (self.not_before or 0) > time.time()
+
 
 def storable(title: str | None) -> str | None:
     """A title, short and without the characters that a text column refuses."""
