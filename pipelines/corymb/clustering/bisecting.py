@@ -1,14 +1,12 @@
 """Bisecting k-means: start with one group, and split one group at a time."""
 
 import heapq
-from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
 
 from corymb.arrays import Ints
-from corymb.clustering.centres import CENTRES
-from corymb.clustering.kmeans import run
+from corymb.clustering.lloyd import seeded, settle
 from corymb.clustering.table import Table
 from corymb.clustering.threads import in_threads
 from corymb.clustering.tree import Tree
@@ -16,76 +14,102 @@ from corymb.options.methods import MethodOptions
 from corymb.progress import report
 
 TOLERANCE = 1e-2
-THREADED_ENTRIES = 50_000  # below this, a group's work is mostly Python's, under the GIL
+MOST_TRIES = 5  # at each split, by default
+TRY_BUDGET = 2000  # rows, summed over the default tries; larger inputs split well at the first
+THREADED_ENTRIES = 50_000  # a smaller group's work is mostly Python's, which threads can't share
+ROUNDING = 1e-6
+
+
+def bisect(table: Table, k: int, options: MethodOptions) -> Tree:
+    """A tree of `k` leaves, or fewer if the rows, `threshold` or `split_depth` end it sooner."""
+    return _Bisection(table, min(k, table.count), options).grow()
 
 
 @dataclass
 class _Group:
     number: int
-    path: tuple[int, ...]  # of the parts taken from the root; it seeds the group's random choices
+    path: tuple[int, ...]  # the part taken at each split from the root
     members: Ints
     table: Table
-    parts: Ints | None = None  # the best split found, once one has been tried
+    parts: Ints | None = None  # each member's part in the best split, once that has been sought
+    urgency: float | None = None  # the highest is split next; None is never
 
     def coherence(self) -> float:
         """The mean similarity of two different members."""
         count, total = self.table.count, self.table.total
-        if count == 1:
-            return 1.0
-        return (float(np.einsum("i,i", total, total)) - count) / (count * (count - 1))
+        return (float(np.einsum("i,i", total, total)) - self.table.squares) / (count**2 - count)
 
 
-def bisect(table: Table, k: int, options: MethodOptions) -> Tree:
-    """A tree of `k` leaves, or fewer if rows, `threshold` or `split_depth` end it sooner."""
-    ways = options.ways or 2
-    restarts = options.restarts or 1
-    leaf_of = np.zeros(table.count, np.intp)
-    splits: list[tuple[int, int, float]] = []
+class _Bisection:
+    def __init__(self, table: Table, k: int, options: MethodOptions) -> None:
+        self.root = _Group(0, (), np.arange(table.count), table)
+        self.k, self.options = k, options
+        self.tries = options.restarts or min(max(TRY_BUDGET // table.count, 1), MOST_TRIES)
+        self.leaf_of = np.zeros(table.count, np.intp)
+        self.splits: list[tuple[int, int, float]] = []
 
-    def try_split(group: _Group) -> float:
-        """Finds the group's parts, and returns what they save."""
-        count = min(ways, group.table.count, k - len(splits))
+    @property
+    def room(self) -> int:
+        """The most parts that the next split may make."""
+        return self.k - len(self.splits)
+
+    def grow(self) -> Tree:
+        queue: list[tuple[float, int, _Group]] = []
+        fresh = [self.rank(self.root)]
+        while self.room > 1:
+            for group in fresh:
+                if group.urgency is not None:
+                    heapq.heappush(queue, (-group.urgency, group.number, group))
+            if not queue:
+                break
+            fresh = self.divide(heapq.heappop(queue)[2])
+            report("Splitting groups", len(self.splits) + 1, self.k)
+        return Tree.from_splits(self.splits, self.leaf_of)
+
+    def rank(self, group: _Group) -> _Group:
+        options = self.options
+        if self.room == 1 or group.table.count == 1 or len(group.path) == options.split_depth:
+            return group
+        if options.threshold is not None and group.coherence() >= options.threshold - ROUNDING:
+            return group
+        if options.split == "size":
+            group.urgency = group.table.count
+        elif options.split == "coherence":
+            group.urgency = -group.coherence()
+        else:
+            group.parts, group.urgency = self.best_split(group)
+        return group
+
+    def best_split(self, group: _Group) -> tuple[Ints, float]:
+        """Each member's part, and how much less the parts cost than the whole."""
+        table, options = group.table, self.options
+        ways = min(options.ways or 2, table.count, self.room)
+        # Seeded by its place in the tree, a split depends on no other, nor on which thread ran it.
         random = np.random.default_rng([options.seed or 0, len(group.path), *group.path])
         tries = (
-            run(group.table, count, options.seeding or "means", options, random, TOLERANCE)
-            for _ in range(restarts)
+            settle(seeded(table, ways, options, random), options, TOLERANCE)
+            for _ in range(self.tries if ways < table.count else 1)
         )
         best = min(tries, key=lambda centres: centres.cost)
-        group.parts = best.assignment
-        return type(best)(group.table, np.zeros_like(group.parts), 1).cost - best.cost
+        whole = type(best)(table, np.zeros_like(best.assignment), 1)
+        return best.assignment, whole.cost - best.cost
 
-    def urgency(group: _Group) -> float | None:
-        if group.table.count == 1 or len(group.path) == options.split_depth:
-            return None
-        if options.threshold is not None and group.coherence() >= options.threshold:
-            return None
-        if options.split == "size":
-            return group.table.count
-        return -group.coherence() if options.split == "coherence" else try_split(group)
+    def divide(self, group: _Group) -> list[_Group]:
+        parts = group.parts
+        if parts is None or int(parts.max()) >= self.room:
+            parts, _ = self.best_split(group)
+        first_new = len(self.splits) + 1
+        numbers = [group.number, *range(first_new, first_new + int(parts.max()))]
+        coherence = group.coherence()
+        self.splits += [(group.number, new, coherence) for new in numbers[1:]]
 
-    def divide(group: _Group) -> list[tuple[float | None, _Group]]:
-        def one(part: int):
-            inside = np.flatnonzero(group.parts == part)
-            child = _Group(
-                numbers[part], (*group.path, part), group.members[inside], group.table.take(inside)
-            )
-            leaf_of[child.members] = child.number
-            return (urgency(child) if len(splits) + 1 < k else None), child
+        def child(part: int) -> _Group:
+            inside = np.flatnonzero(parts == part)
+            members = group.members[inside]
+            self.leaf_of[members] = numbers[part]
+            table = group.table.take(inside)
+            return self.rank(_Group(numbers[part], (*group.path, part), members, table))
 
-        if group.parts is None or group.parts.max() >= k - len(splits):
-            try_split(group)
-        count = int(group.parts.max()) + 1
-        numbers = [group.number, *range(len(splits) + 1, len(splits) + count)]
-        splits.extend((group.number, new, group.coherence()) for new in numbers[1:])
         if group.table.entries < THREADED_ENTRIES:
-            return [one(part) for part in range(count)]
-        return in_threads(one, range(count))
-
-    root = _Group(0, (), np.arange(table.count), table)
-    queue = [(0.0, 0, root)] if k > 1 and urgency(root) is not None else []
-    while queue and len(splits) + 1 < k:
-        for value, child in divide(heapq.heappop(queue)[2]):
-            if value is not None:
-                heapq.heappush(queue, (-value, child.number, child))
-        report("Clustering", len(splits) + 1, k)
-    return Tree.from_splits(splits, leaf_of)
+            return [child(part) for part in range(len(numbers))]
+        return in_threads(child, range(len(numbers)))

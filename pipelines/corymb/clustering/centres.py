@@ -5,7 +5,8 @@ from abc import ABC, abstractmethod
 import numpy as np
 
 from corymb.arrays import Floats, Ints, Rows
-from corymb.clustering.table import Rule, Table, dense, squared_lengths
+from corymb.clustering.table import Rule, Table
+from corymb.matrices import dense, squared_lengths
 
 TINY = 1e-12
 TIE_BREAK = 1e-5
@@ -14,6 +15,7 @@ TIE_BREAK = 1e-5
 class Centres(ABC):
     """The best centres for an assignment to `k` groups. An empty group is given a row first."""
 
+    pulled = True  # whether a row draws its centre towards itself, so that `eager` matters
     vectors: Floats
     cost: float
 
@@ -71,6 +73,8 @@ class Means(Centres):
 class Medoids(Centres):
     """Each centre is the member most similar to the rest. The cost is as for `Directions`."""
 
+    pulled = False
+
     def _place(self, table: Table, k: int) -> None:
         sums = table.sums(self.assignment, k)
         self._means = sums / self.sizes[:, None].astype(sums.dtype)
@@ -88,6 +92,8 @@ class Medoids(Centres):
 
 class Medians(Centres):
     """The cost is the sum of Manhattan distances to each column's median."""
+
+    pulled = False
 
     def _place(self, table: Table, k: int) -> None:
         groups = np.split(np.argsort(self.assignment, kind="stable"), self.sizes.cumsum()[:-1])

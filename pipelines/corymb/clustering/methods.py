@@ -1,4 +1,8 @@
-"""One door to every named method."""
+"""One door to every named method.
+
+Rows have unit length and are sparse or dense. Random choices are seeded, so rows in the same order
+give the same groups.
+"""
 
 from dataclasses import dataclass, field
 from typing import Any
@@ -7,32 +11,83 @@ import numpy as np
 
 from corymb.arrays import Ints, Rows, Sparse
 from corymb.clustering.bisecting import bisect
-from corymb.clustering.cuts import cut
+from corymb.clustering.cuts import MOST_CHILDREN, cut, nested
+from corymb.clustering.goodness import Curve, goodness_curve, most_groups
 from corymb.clustering.kmeans import kmeans
 from corymb.clustering.linkage import linkage
+from corymb.clustering.mixture import fit_mixture
 from corymb.clustering.table import Table
 from corymb.clustering.tree import Tree
 from corymb.options.methods import LINKAGES, MethodOptions
 
+SMALLEST_PARENT = 4
+
 
 @dataclass(frozen=True)
 class Partition:
-    assignment: Ints  # each row's group, from 0
+    assignment: Ints  # each row's group, from 0; none is empty
     tree: Tree | None = None
     memberships: Sparse | None = None  # rows by groups: the probabilities of a row's groups
     facts: dict[str, Any] = field(default_factory=dict)  # for a result's `meta`
 
 
-def partition(rows: Rows, options: MethodOptions) -> Partition:
+def partition(rows: Rows, options: MethodOptions, most: int | None = None) -> Partition:
+    """Groups by `options.method`. If the options leave the number open, it is up to `most`."""
     count = rows.shape[0]
     if not count:
         return Partition(np.zeros(0, np.intp))
-    k = min(options.k or round((count / 2) ** 0.5), count)
+    hac = options.method in LINKAGES
+    k, tree = options.k, None
+    facts: dict[str, Any] = {}
+    fixed = k or options.split_depth or options.threshold is not None
+    if not fixed and options.criterion != "drop" and (options.criterion or not hac):
+        tree, curve = choose_k(rows, options, most)
+        k, facts["criterion"] = curve.k, curve.criterion
+    if hac or options.method == "bisecting":
+        tree = tree or grow_tree(rows, options, k or count)
+        if options.method == "centroid":
+            facts["inversions"] = tree.inversions
+        groups = cut(tree, k, options.threshold) if hac else cut(tree, k or tree.leaves)
+        return Partition(groups, tree, facts=facts)
+    table = Table(rows)
+    centres = kmeans(table, min(k or count, count), options)
+    if options.method != "mixture":
+        facts["cost"] = round(max(centres.cost, 0), 3)
+        return Partition(centres.assignment.astype(np.intp), facts=facts)
+    model, likelihood = fit_mixture(centres, options)
+    groups, memberships = model.groups(table, options.overlap)
+    return Partition(groups, None, memberships, facts | {"log_likelihood": round(likelihood, 3)})
+
+
+def grow_tree(rows: Rows, options: MethodOptions, leaves: int) -> Tree:
+    """The whole tree of a linkage method. For any other, bisecting's, of up to `leaves` leaves."""
     if options.method in LINKAGES:
-        tree = Tree.over_rows(linkage(rows, options.method))
-        facts = {"inversions": tree.inversions} if options.method == "centroid" else {}
-        return Partition(cut(tree, options.k, options.threshold), tree, facts=facts)
-    if options.method == "bisecting":
-        tree = bisect(Table(rows), k, options)
-        return Partition(tree.leaf_of, tree)
-    return Partition(kmeans(Table(rows), k, options).assignment.astype(np.intp))
+        return Tree.over_rows(linkage(rows, options.method))
+    return bisect(Table(rows), leaves, options)
+
+
+def choose_k(rows: Rows, options: MethodOptions, most: int | None = None) -> tuple[Tree, Curve]:
+    """A tree, and the goodness of its cuts. One tree is far cheaper than a run for each k."""
+    most = min(most or most_groups(rows.shape[0]), rows.shape[0])
+    tree = grow_tree(rows, options, most)
+    criterion = None if options.criterion == "drop" else options.criterion
+    return tree, goodness_curve(rows, tree, most, criterion)
+
+
+def levels(rows: Rows, options: MethodOptions, top: Partition, depth: int) -> list[Ints]:
+    """`depth` assignments, from `top` down. A group with no parts stays whole on the next."""
+    if top.tree and options.method in LINKAGES and depth > 1:
+        return nested(top.tree, depth, int(top.assignment.max()) + 1)
+    open_ended = options.model_copy(update=dict.fromkeys(("k", "threshold", "split_depth")))
+    table, found = Table(rows), [top.assignment]
+    for _ in range(depth - 1):
+        below, used = np.empty_like(top.assignment), 0
+        order = np.argsort(found[-1], kind="stable")
+        for members in np.split(order, np.bincount(found[-1]).cumsum()[:-1]):
+            below[members] = used
+            if len(members) >= SMALLEST_PARENT:
+                most = min(MOST_CHILDREN + 1, len(members))
+                below[members] += partition(table.take(members).rows, open_ended, most).assignment
+            used = below[members].max() + 1
+        found.append(below)
+    return found

@@ -5,11 +5,12 @@ from collections.abc import Callable
 import numpy as np
 from numpy.random import Generator
 
-from corymb.arrays import Floats, Ints, Rows
+from corymb.arrays import Floats, Ints
 from corymb.clustering.cuts import cut
 from corymb.clustering.linkage import linkage
-from corymb.clustering.table import Rule, Table, dense, squared_lengths, unit
+from corymb.clustering.table import Rule, Table
 from corymb.clustering.tree import Tree
+from corymb.matrices import dense, squared_lengths, unit
 from corymb.options.methods import Seeding
 
 SAMPLE = 2000  # rows that seeds come from, unless k asks for more
@@ -48,7 +49,7 @@ def _spread_documents(sample: Table, k: int, random: Generator) -> Floats:
     squares = squared_lengths(sample.rows)
 
     def distances(members: Ints) -> Floats:
-        products = np.concatenate(sample.scan(dense(sample.fetch(members)), lambda _, p: p))
+        products = sample.products(dense(sample.fetch(members)))
         return np.asarray((squares[:, None] + squares[members] - 2 * products).clip(0))
 
     chosen = [int(random.integers(sample.count))]

@@ -1,6 +1,7 @@
 """The few things that k-means asks of its rows.
 
-`nearest` works row by row and `sums` adds up over rows, so rows kept in shards can offer both.
+Bisecting needs only `total`, `squares`, `sums`, `nearest`, `take` and, for an emptied group,
+`misfits`. Each works row by row or adds up over rows, so rows kept in shards can offer them too.
 """
 
 from collections.abc import Callable
@@ -11,9 +12,10 @@ from typing import NamedTuple, Self, TypeVar
 import numpy as np
 from scipy.sparse import csr_array, issparse
 
-from corymb.arrays import Floats, Ints, Rows, Sparse
+from corymb.arrays import Floats, Ints, Rows
 from corymb.blas import one_blas_thread
 from corymb.clustering.threads import in_threads
+from corymb.matrices import dense, membership, squared_lengths
 
 Answer = TypeVar("Answer")
 
@@ -21,7 +23,7 @@ BLOCK_CELLS = 2**19  # of a rows-by-groups array held at one time
 
 
 class Rule(NamedTuple):
-    """A row's score for group j is `row @ weights[j] + offsets[j]`, less `tolls[j]` if it is in j."""
+    """A row scores `row @ weights[j] + offsets[j]` for group j, less `tolls[j]` if it is in j."""
 
     weights: Floats
     offsets: Floats
@@ -85,6 +87,10 @@ class Table:
         products = np.concatenate(self.scan(means, own))
         return squared_lengths(self.rows) + squared_lengths(means)[assignment] - 2 * products
 
+    def products(self, vectors: Floats) -> Floats:
+        """Rows by vectors."""
+        return np.concatenate(self.scan(vectors, lambda _, products: products))
+
     def scan(self, vectors: Floats, use: Callable[[slice, Floats], Answer]) -> list[Answer]:
         """`use(block, products)` for each block of rows and its dot products with `vectors`."""
         columns = np.ascontiguousarray(vectors.T, self.rows.dtype)
@@ -126,29 +132,3 @@ class Table:
             self._transposed @ weights if self.sparse else np.einsum("ij,i", self.rows, weights)
         )
         return total
-
-
-def membership(assignment: Ints, k: int, dtype: type = np.float32) -> Sparse:
-    """Groups by rows, with a 1 for each member."""
-    count = len(assignment)
-    ones, steps = np.ones(count, dtype), np.arange(count + 1, dtype=np.int32)
-    return csr_array((ones, assignment.astype(np.int32), steps), (count, k)).T.tocsr()
-
-
-def dense(rows: Rows) -> Floats:
-    return np.asarray(rows.toarray() if issparse(rows) else rows)
-
-
-def squared_lengths(rows: Rows) -> Floats:
-    squares = rows.power(2).sum(axis=1) if issparse(rows) else np.einsum("ij,ij->i", rows, rows)
-    return np.asarray(squares, float)
-
-
-def unit(rows: Rows) -> Rows:
-    """The rows at length 1. A row of zeros stays so."""
-    lengths = np.sqrt(squared_lengths(rows))
-    scales = (1 / np.where(lengths, lengths, 1)).astype(rows.dtype)
-    if not issparse(rows):
-        return rows * scales[:, None]
-    values = rows.data * scales.repeat(np.diff(rows.indptr))
-    return csr_array((values, rows.indices, rows.indptr), rows.shape)

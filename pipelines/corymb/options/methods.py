@@ -11,7 +11,7 @@ Method = Literal["auto", Linkage, "bisecting", "kmeans", "medoids", "mixture"]
 Distance = Literal["cosine", "euclidean", "manhattan"]
 Seeding = Literal["kmeans++", "documents", "points", "means", "hac"]
 Goodness = Literal["similarity", "information", "description-length"]
-Split = Literal["size", "coherence"]
+Split = Literal["gain", "size", "coherence"]
 
 LINKAGES: tuple[Linkage, ...] = get_args(Linkage)
 _ITERATIVE = ("bisecting", "kmeans", "medoids", "mixture")
@@ -42,7 +42,7 @@ class MethodOptions(Options):
     """How to cluster. `auto` picks what suits the input; a named method runs exactly."""
 
     threshold: Annotated[float, Field(ge=-1, le=1)] | None = None
-    """In place of `k`: cut the tree at this similarity, or bisect until groups are this coherent."""
+    """In place of `k`: cut the tree at this similarity, or bisect to this coherence."""
 
     criterion: Annotated[Literal["drop", Goodness] | None, ADVANCED] = None
     """In place of `k`: choose it at a tree's largest `drop`, or by a measure of goodness."""
@@ -51,7 +51,7 @@ class MethodOptions(Options):
     """For `mixture`: also put a document in every group at least this probable."""
 
     split: Annotated[Split | None, ADVANCED] = None
-    """For `bisecting`: split the largest group next (the default), or the least coherent."""
+    """For `bisecting`: split next the group that gains most, the largest or the least coherent."""
 
     ways: Annotated[Annotated[int, Field(ge=2, le=100)] | None, ADVANCED] = None
     """For `bisecting`: the parts that each split makes. The default is 2."""
@@ -66,13 +66,13 @@ class MethodOptions(Options):
     """The first centres: by k-means++, random documents or points, means of random sets, or HAC."""
 
     restarts: Annotated[Annotated[int, Field(ge=1, le=100)] | None, ADVANCED] = None
-    """Runs from different seeds, of which the best is kept. `bisecting` tries each split so often."""
+    """Runs from different seeds, of which the best is kept. In `bisecting`, tries at a split."""
 
     iterations: Annotated[Annotated[int, Field(ge=1, le=1000)] | None, ADVANCED] = None
     """The most rounds in a run."""
 
     tolerance: Annotated[Annotated[float, Field(ge=0, le=1)] | None, ADVANCED] = None
-    """End a run when a round improves the objective by no more than this share."""
+    """End a run when a round gains no more than this share of all that the run has gained."""
 
     seed: Annotated[Annotated[int, Field(ge=0, lt=2**32)] | None, ADVANCED] = None
     """Another number gives other random choices. The default is 0."""
