@@ -1,0 +1,1 @@
+"""Carrot2's protocol, as an adapter over `corymb.cluster`."""
