@@ -5,9 +5,8 @@ import heapq
 import numpy as np
 
 from corymb.arrays import Floats, Ints
-from corymb.clustering.tree import Tree
+from corymb.clustering.tree import ROUNDING, Tree
 
-ROUNDING = 1e-9  # a similarity this close to a threshold meets it
 LARGEST_SHARE = 0.9  # a cut that leaves more in one group has only shaved off outliers
 MOST_CHILDREN = 8
 SMALLEST_CHILD = 0.05  # of its parent

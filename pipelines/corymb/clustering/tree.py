@@ -9,6 +9,8 @@ import numpy as np
 
 from corymb.arrays import Floats, Ints
 
+ROUNDING = 1e-9  # similarities this close count as equal
+
 
 @dataclass(frozen=True, eq=False)
 class Tree:
@@ -67,7 +69,7 @@ class Tree:
     @cached_property
     def floors(self) -> Floats:
         """The least similarity at or under each merge. It never rises towards the root."""
-        if not self.inversions:
+        if not self._falls(0):
             return self.similarities
         floors = [np.inf] * self.leaves
         for (left, right), own in zip(
@@ -79,8 +81,13 @@ class Tree:
     @cached_property
     def inversions(self) -> int:
         """How many merges are more similar than one of the two that they join."""
+        return self._falls(ROUNDING)
+
+    def _falls(self, margin: float) -> int:
         heights = np.concatenate([np.zeros(self.leaves), self.merges[:, 2]])
-        return int(np.count_nonzero(heights[self.children].max(axis=1) > self.merges[:, 2]))
+        return int(
+            np.count_nonzero(heights[self.children].max(axis=1) > self.merges[:, 2] + margin)
+        )
 
     def under(self, nodes: Ints | list[int]) -> Ints:
         """For each row, the lowest of `nodes` that it is under, or else the root."""

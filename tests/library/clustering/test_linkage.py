@@ -12,8 +12,9 @@ from scipy.cluster import hierarchy
 from sklearn.preprocessing import normalize
 
 import corymb
+from corymb import threads
 from corymb.clustering import linkage as package
-from corymb.clustering.linkage import loops, search, square, sums
+from corymb.clustering.linkage import loops, square, sums
 from corymb.options.methods import LINKAGES
 
 PATHS = ["small", "sparse", "dense"]
@@ -144,8 +145,8 @@ def test_memory_stays_far_below_the_similarity_matrix(method):
 @pytest.mark.parametrize("method", LINEAR)
 def test_the_number_of_threads_changes_nothing(method, monkeypatch):
     rows, found = awkward("few texts", 3000), []
-    for threads in (1, 3):
-        monkeypatch.setattr(search, "thread_count", lambda threads=threads: threads)
+    for count in (1, 3):
+        monkeypatch.setattr(threads, "thread_count", lambda count=count: count)
         found.append(corymb.linkage(rows, method))
     np.testing.assert_array_equal(*found)
 

@@ -1,14 +1,16 @@
 """Exact agglomerative clustering."""
 
 import reprlib
+from contextlib import nullcontext
 from typing import Any
 
 import numpy as np
 import scipy.sparse as sp
 
-from corymb.arrays import Floats, Rows
+from corymb.arrays import Floats, Rows, dense, squared_lengths
+from corymb.blas import one_blas_thread
 from corymb.clustering.linkage.definitions import RULES, as_merges
-from corymb.clustering.linkage.square import link_complete, products
+from corymb.clustering.linkage.square import link_complete
 from corymb.clustering.linkage.square import link_similarities as link_similarities
 from corymb.errors import InputError
 from corymb.options.methods import LINKAGES, Linkage
@@ -28,9 +30,10 @@ def linkage(matrix: Any, method: Linkage = "group-average") -> Floats:
             f"Option 'method' takes one of {', '.join(LINKAGES)}, not {reprlib.repr(method)}."
         )
     rows = _unit_rows(matrix)
-    if rows.shape[0] <= SMALL:
-        return link_similarities(products(rows, rows), method)
-    return link_complete(rows) if method == "complete" else link_large(rows, method)
+    with nullcontext() if sp.issparse(rows) else one_blas_thread():
+        if rows.shape[0] <= SMALL:
+            return link_similarities(dense(rows @ rows.T), method)
+        return link_complete(rows) if method == "complete" else link_large(rows, method)
 
 
 def link_large(rows: Rows, method: Linkage) -> Floats:
@@ -60,10 +63,10 @@ def _unit_rows(matrix: Any) -> Rows:
             f"not {rows.dtype} of shape {rows.shape}."
         )
     rows = _compact(rows) if sp.issparse(rows) else np.ascontiguousarray(rows, float)
-    squares = rows.power(2).sum(axis=1) if sp.issparse(rows) else np.einsum("ij,ij->i", rows, rows)
-    wrong = np.flatnonzero(~(np.abs(np.sqrt(squares) - 1) <= LENGTH_TOLERANCE))
+    lengths = np.sqrt(squared_lengths(rows))
+    wrong = np.flatnonzero(~(np.abs(lengths - 1) <= LENGTH_TOLERANCE))
     if len(wrong):
-        raise InputError(_length_fault(wrong[0], squares[wrong[0]] ** 0.5))
+        raise InputError(_length_fault(wrong[0], lengths[wrong[0]]))
     return rows
 
 

@@ -42,6 +42,7 @@ class Slots(NamedTuple):
     member: Ints  # one of the cluster's rows
     ring: Ints  # for each row, the next in its cluster
     parts: Ints  # for each merge, the two slots that it ended
+    singles: int  # the slots before this one are single rows, with scale 1 and inner 0
 
 
 class Pool(NamedTuple):
@@ -91,19 +92,30 @@ def rank(slots: Slots, rule: int, slot: int, stop: int, dots: Floats) -> None:
     scale, inner, last = scales[slot], inners[slot], partners.shape[1] - 1
     for place in range(last + 1):
         partners[slot, place], scores[slot, place] = UNKNOWN, -np.inf
-    floor = -1e9
+    floor, hits = -1e9, 1
     # Backwards, so that equal rows list their neighbours and not all the same few.
-    while stop > 0:
-        start = (stop - 1) // STRIDE * STRIDE
-        hits = 0
-        for other in range(np.uint64(start), np.uint64(stop)):
-            hits += dots[other] + inners[other] + inner > floor * divisor(
-                rule, scale, scales[other]
-            )
-        other = np.uint64(stop)
-        while hits and other > start:
-            other -= np.uint64(1)
+    for block in range((stop - 1) // STRIDE, -1, -1):
+        start = np.uint64(block * STRIDE)
+        end = block * STRIDE + STRIDE
+        if end <= stop:  # loops of a fixed length, which become vector instructions
+            hits = 0
+            if end <= slots.singles:
+                least = floor * divisor(rule, scale, 1.0) - inner
+                for step in range(STRIDE):
+                    hits += dots[start + np.uint64(step)] > least
+            else:
+                for step in range(STRIDE):
+                    other = start + np.uint64(step)
+                    least = floor * divisor(rule, scale, scales[other]) - inner
+                    hits += dots[other] + inners[other] > least
+        if not hits:
+            for step in range(STRIDE):
+                dots[start + np.uint64(step)] = 0
+            continue
+        for at in range(min(stop, end) - 1, end - STRIDE - 1, -1):
+            other = np.uint64(at)
             total, pairs = dots[other] + inners[other] + inner, divisor(rule, scale, scales[other])
+            dots[other] = 0
             if total > floor * pairs and groups[other] != groups[slot]:
                 score, place = total / pairs, last
                 while place and scores[slot, place - 1] < score:
@@ -111,10 +123,7 @@ def rank(slots: Slots, rule: int, slot: int, stop: int, dots: Floats) -> None:
                     partners[slot, place] = partners[slot, place - 1]
                     place -= 1
                 partners[slot, place], scores[slot, place] = other, score
-                floor = max(floor, scores[slot, last] + 1e-15)
-        for other in range(np.uint64(start), np.uint64(stop)):
-            dots[other] = 0
-        stop = start
+                floor = max(floor, scores[slot, last] + 1e-15)  # a tie displaces nothing
 
 
 @kernel
@@ -155,13 +164,14 @@ def advance(
 
     With dense `sums`, it stops early when the queue's winner needs dots that the pool lacks.
     """
-    scales, inners, partners, scores, _, member, ring, parts = slots
+    scales, inners, partners, scores, _, member, ring, parts, _ = slots
     lines, place, holder, worth = pool
     rows, dense, last, spare = len(ring), sums.shape[1] > 0, partners.shape[1] - 1, len(place) - 1
     while done < len(similarities):
         slot = queue[1]
         other, line = partners[slot, 0], place[slot]
         if other == UNKNOWN:
+            # Find the winner's partners.
             if line != NOWHERE:
                 for row in range(min(rows, slot)):
                     dots[row] = lines[line, row]
@@ -169,7 +179,7 @@ def advance(
                 break
             else:
                 work = add_dots(index, ring, member[slot], slot, weights, dots)
-                if slot >= rows and work > 2 * rows:
+                if slot >= rows and work > 2 * rows:  # pool it, in place of the cheapest
                     line = 0
                     for cheaper in range(len(worth)):
                         if worth[cheaper] < worth[line]:
@@ -183,10 +193,12 @@ def advance(
                 dots[np.uint64(rows + merge)] = dots[parts[merge, 0]] + dots[parts[merge, 1]]
             rank(slots, rule, slot, slot, dots)
         elif other == GONE or inners[other] == -np.inf:
+            # Its best partner has merged: move on to the next.
             for at in range(last):
                 partners[slot, at], scores[slot, at] = partners[slot, at + 1], scores[slot, at + 1]
             partners[slot, last] = UNKNOWN
         else:
+            # Merge. The union inherits a line of the pool, if either part has one.
             union, similarity = rows + done, scores[slot, 0]
             if line == NOWHERE:
                 slot, other, line = other, slot, place[other]

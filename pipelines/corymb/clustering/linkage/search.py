@@ -6,11 +6,12 @@ import scipy.sparse as sp
 from corymb.arrays import Floats, Ints, Rows, Sparse
 from corymb.clustering.linkage import loops
 from corymb.clustering.linkage.loops import UNKNOWN, Index, Slots
-from corymb.clustering.threads import in_threads, thread_count
 from corymb.progress import report
+from corymb.threads import in_threads
 
-BLOCK_CELLS = 2**22  # dot products held at once for dense rows
-ROWS_A_REPORT = 20_000
+ROWS_A_PART = 500
+PART_CELLS = 2**21  # dot products that a thread holds at once, for dense rows
+PARTS_A_REPORT = 48
 
 
 def indexed(rows: Rows) -> Index:
@@ -39,6 +40,7 @@ def new_slots(rows: int, merges: int, listed: int) -> Slots:
         member=np.arange(count),
         ring=np.arange(rows),
         parts=np.zeros((merges, 2), np.uint32),
+        singles=rows,
     )
 
 
@@ -47,14 +49,13 @@ def list_partners(
 ) -> None:
     """Fills the lists of the `wanted` rows, each from the rows before its stop."""
     count, sparse = rows.shape[0], sp.issparse(rows)
+    step = ROWS_A_PART if sparse else max(32, PART_CELLS // count)
+    parts = [slice(start, start + step) for start in range(0, len(wanted), step)]
 
-    def search(part: Ints) -> None:
+    def search(part: slice) -> None:
         dots = np.zeros((1, count)) if sparse else rows[wanted[part]] @ rows[: stops[part].max()].T
         loops.search(index, slots, rule, wanted[part], stops[part], term_scratch(index), dots)
 
-    step = ROWS_A_REPORT if sparse else max(64, BLOCK_CELLS // count)
-    threads = thread_count() if sparse else 1  # BLAS has threads of its own
-    for start in range(0, len(wanted), step):
-        report("Finding neighbours", start, len(wanted))
-        block = np.arange(start, min(start + step, len(wanted)))
-        in_threads(search, [block[first::threads] for first in range(threads)])
+    for first in range(0, len(parts), PARTS_A_REPORT):
+        report("Finding neighbours", first * step, len(wanted))
+        in_threads(search, parts[first : first + PARTS_A_REPORT])

@@ -16,8 +16,8 @@ def link_spanning(rows: Rows) -> tuple[Ints, Floats]:
     count = rows.shape[0]
     everyone, index, slots = np.arange(count), indexed(rows), new_slots(count, 0, LISTED)
     partners, scores, groups = slots.partners[:count], slots.scores[:count], slots.groups[:count]
-    forest, edges = DisjointSet(range(count)), []
-    unsure = everyone
+    forest, unsure = DisjointSet(range(count)), everyone
+    edges: list[tuple[float, int, int]] = []
     while forest.n_subsets > 1:
         report("Merging", len(edges), count - 1)
         # The largest group need not look for its best link: the others will find it.
@@ -31,9 +31,10 @@ def link_spanning(rows: Rows) -> tuple[Ints, Floats]:
         links, strengths = partners[everyone, outside.argmax(axis=1)], outside.max(axis=1)
         strongest_first = np.argsort(-strengths, kind="stable")
         leaders = strongest_first[np.unique(groups[strongest_first], return_index=True)[1]]
-        for row in leaders[looking[leaders]].tolist():
-            if forest.merge(row, int(links[row])):
-                edges.append((strengths[row], row, int(links[row])))
+        offers = [
+            (strengths[row], row, int(links[row])) for row in leaders[looking[leaders]].tolist()
+        ]
+        edges += [offer for offer in offers if forest.merge(*offer[1:])]  # equal links can loop
         names = np.arange(count)
         names[groups[leaders]] = [forest[row] for row in leaders.tolist()]
         groups[:] = names[groups]

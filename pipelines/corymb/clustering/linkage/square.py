@@ -5,10 +5,9 @@ from functools import lru_cache
 from pathlib import Path
 
 import numpy as np
-import scipy.sparse as sp
 from scipy.cluster import hierarchy
 
-from corymb.arrays import Bools, Floats, Ints, Rows
+from corymb.arrays import Bools, Floats, Ints, Rows, dense
 from corymb.clustering.linkage.definitions import RULES, as_merges, divisor, joined
 from corymb.errors import LimitError
 from corymb.options.methods import Linkage
@@ -43,16 +42,11 @@ def link_complete(rows: Rows) -> Floats:
     step = max(1, BLOCK_CELLS // count)
     for start in range(0, count, step):
         report("Comparing", start, count)
-        block = products(rows[start : start + step], rows[start:])
+        block = dense(rows[start : start + step] @ rows[start:].T)
         for row, line in enumerate(block, 1):
             condensed[filled : filled + len(line) - row] = line[row:]
             filled += len(line) - row
     return _link_with_scipy(condensed, "complete")
-
-
-def products(rows: Rows, others: Rows) -> Floats:
-    dots: Floats = (rows @ others.T).toarray() if sp.issparse(rows) else rows @ others.T
-    return dots
 
 
 def memory() -> int:

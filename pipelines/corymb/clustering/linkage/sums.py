@@ -12,12 +12,14 @@ from corymb.clustering.linkage import loops
 from corymb.clustering.linkage.loops import GONE, NOWHERE, UNKNOWN, Index, Pool, Slots
 from corymb.clustering.linkage.search import indexed, list_partners, new_slots, term_scratch
 from corymb.progress import report
+from corymb.threads import in_threads
 
-LISTED = 8  # partners kept for each cluster
+LISTED = 6  # partners kept for each cluster
 STAGE_SHARE = 0.2  # of the clusters, merged in one stage
 LAST_STAGE = 500  # clusters
 POOL_CELLS = 2**23
 FEWEST_LINES = 64
+ROWS_A_PRODUCT = 1024
 
 
 def link_sums(rows: Rows, rule: int) -> tuple[Ints, Floats]:
@@ -31,7 +33,7 @@ def link_sums(rows: Rows, rule: int) -> tuple[Ints, Floats]:
     while True:
         done = total - len(nodes)
         report("Merging", done, total - 1)
-        similarities.append(_run_stage(rows, index, slots, rule, cells))
+        similarities.append(_run_stage(rows, index, slots, rule, cells, total))
         nodes = np.concatenate([nodes, total + done + np.arange(len(slots.parts))])
         pairs.append(nodes[slots.parts])
         alive = np.flatnonzero(slots.inners[:-1] > -np.inf)
@@ -45,7 +47,9 @@ def _stage_length(clusters: int) -> int:
     return clusters - 1 if clusters <= LAST_STAGE else int(clusters * STAGE_SHARE)
 
 
-def _run_stage(rows: Rows, index: Index, slots: Slots, rule: int, cells: Floats) -> Floats:
+def _run_stage(
+    rows: Rows, index: Index, slots: Slots, rule: int, cells: Floats, total: int
+) -> Floats:
     count, capacity = rows.shape[0], len(slots.scales)
     lines = min(len(cells) // count, count)
     pool = Pool(
@@ -63,6 +67,7 @@ def _run_stage(rows: Rows, index: Index, slots: Slots, rule: int, cells: Floats)
         done = loops.advance(index, sums, slots, pool, queue, rule, done, similarities, *scratch)
         if done == len(similarities):
             return similarities
+        report("Merging", total - count + done, total - 1)
         _prefetch(sums, slots, pool, queue[1])
 
 
@@ -90,7 +95,13 @@ def _prefetch(sums: Floats, slots: Slots, pool: Pool, winner: int) -> None:
     freed = np.argsort(urgency)[: len(missing)]
     pool.place[pool.holder[freed]] = NOWHERE
     pool.place[missing], pool.holder[freed] = freed, missing
-    pool.dots[freed] = sums[missing] @ sums[:count].T
+    asked, rows = sums[missing], sums[:count]
+
+    def multiply(start: int) -> None:
+        part = slice(start, start + ROWS_A_PRODUCT)
+        pool.dots[freed, part] = asked @ rows[part].T
+
+    in_threads(multiply, range(0, count, ROWS_A_PRODUCT))
 
 
 def _summed(rows: Rows, slots: Slots, alive: Ints) -> Rows:
@@ -113,4 +124,4 @@ def _packed(slots: Slots, alive: Ints) -> Slots:
     packed.scales[:count], packed.inners[:count] = slots.scales[alive], slots.inners[alive]
     packed.partners[:count] = np.append(moved, [GONE, UNKNOWN])[slots.partners[alive]]
     packed.scores[:count] = slots.scores[alive]
-    return packed
+    return packed._replace(singles=int(alive.searchsorted(slots.singles)))
