@@ -34,7 +34,8 @@ def measure(name: str, titles: list[str], **settings: str) -> None:
     small, large = median(seconds[10:30]), median(seconds[190:210])
     print(
         f"{name:10} {answer['size'] / sum(seconds):7,.0f} a second; a batch takes "
-        f"{1000 * small:.0f} ms at 20,000 and {1000 * large:.0f} ms at 200,000: {large / small:.2f}x"
+        f"{1000 * small:.0f} ms at 20,000 and {1000 * large:.0f} ms at 200,000: "
+        f"{large / small:.2f}x"
     )
 
 

@@ -24,8 +24,8 @@ def read_feed(text: str, url: str = "") -> feeds.Feed:
     if text.lstrip().startswith("{"):
         try:
             parsed = json.loads(text, strict=False)
-        except (ValueError, RecursionError):
-            raise InputError("Its JSON is cut off, malformed or nested too deeply.") from None
+        except (ValueError, RecursionError) as error:
+            raise InputError(f"Its JSON is cut off or malformed: {error}.") from None
         if feeds.is_json_feed(parsed):
             return feeds.read_json_feed(parsed, url)
     kind = "a web page, " if "<html" in text[:2000].lower() else "" if text.strip() else "empty, "

@@ -14,7 +14,7 @@ from corymb.documents import Document, DocumentId, as_document
 from corymb.errors import InputError
 from corymb_service.errors import NotFoundError
 from corymb_service.settings import Settings
-from corymb_service.store.database import Database, chunks
+from corymb_service.store.database import Database, analyze, chunks
 from corymb_service.store.records import Packed, decode_all, encode, key_of, same_record
 from corymb_service.store.schema import collections, documents
 
@@ -126,6 +126,8 @@ class View:
             self.connection.execute(documents.insert(), inserts)
         if updates:
             self.connection.execute(_UPDATE, updates)
+        if (self.state.size + added).bit_length() > max(self.state.size, 2000).bit_length():
+            analyze(self.connection, documents)
         changed = revision - self.state.revision
         self._advance(changed, growth=added)
         return Added(added, changed - added, len(latest) - changed)

@@ -20,6 +20,14 @@ Item = TypeVar("Item")
 MIGRATIONS = Path(__file__).with_name("migrations")
 LOCK_WAIT_SECONDS = 60
 _MIGRATION_LOCK = int.from_bytes(b"corymb")
+_PRAGMAS = (
+    "foreign_keys = ON",
+    "synchronous = FULL",
+    # A batch dirties index pages all over the file. These write each page once for many batches.
+    "cache_size = -8000",
+    "wal_autocheckpoint = 10000",
+    "journal_size_limit = 67108864",
+)
 
 _migrating = threading.Lock()  # Alembic keeps its context in a global
 _engines: WeakSet[sa.Engine] = WeakSet()
@@ -28,6 +36,12 @@ _engines: WeakSet[sa.Engine] = WeakSet()
 def chunks(items: Sequence[Item], size: int = 900) -> Iterator[Sequence[Item]]:
     """Slices short enough for one IN clause."""
     return (items[start : start + size] for start in range(0, len(items), size))
+
+
+def analyze(connection: sa.Connection, table: sa.Table) -> None:
+    """After much growth. PostgreSQL plans for the old size until it notices by itself."""
+    if connection.dialect.name == "postgresql":
+        connection.exec_driver_sql(f"ANALYZE (SKIP_LOCKED) {table.name}")
 
 
 class Database:
@@ -158,7 +172,7 @@ def _engine(url: sa.URL) -> sa.Engine:
 
 
 def _set_pragmas(connection: sqlite3.Connection, _: Any) -> None:
-    for pragma in ("foreign_keys = ON", "synchronous = FULL", "journal_size_limit = 67108864"):
+    for pragma in _PRAGMAS:
         connection.execute(f"PRAGMA {pragma}")
 
 
