@@ -8,10 +8,10 @@ import numpy as np
 from corymb.arrays import Ints
 from corymb.clustering.lloyd import seeded, settle
 from corymb.clustering.table import Table
-from corymb.clustering.threads import in_threads
 from corymb.clustering.tree import Tree
 from corymb.options.methods import MethodOptions
 from corymb.progress import report
+from corymb.threads import in_threads
 
 TOLERANCE = 1e-2
 MOST_TRIES = 5  # at each split, by default

@@ -4,9 +4,8 @@ from abc import ABC, abstractmethod
 
 import numpy as np
 
-from corymb.arrays import Floats, Ints, Rows
+from corymb.arrays import Floats, Ints, Rows, dense, squared_lengths, unit
 from corymb.clustering.table import Rule, Table
-from corymb.matrices import dense, squared_lengths
 
 TINY = 1e-12
 TIE_BREAK = 1e-5
@@ -15,7 +14,6 @@ TIE_BREAK = 1e-5
 class Centres(ABC):
     """The best centres for an assignment to `k` groups. An empty group is given a row first."""
 
-    pulled = True  # whether a row draws its centre towards itself, so that `eager` matters
     vectors: Floats
     cost: float
 
@@ -32,13 +30,20 @@ class Centres(ABC):
     def _place(self, table: Table, k: int) -> None:
         """Sets `vectors` and `cost`."""
 
-    @abstractmethod
-    def nearest(self, eager: bool) -> Ints:
-        """Each row's nearest centre.
+    @staticmethod
+    def closest(table: Table, vectors: Floats) -> Ints:
+        """For any rows, the nearest of any vectors: by the cosine, unless a kind says otherwise."""
+        return table.nearest(Rule(unit(vectors), np.zeros(len(vectors))))
 
-        A sparse row is much of the little that it shares with its own centre, which holds it
-        there. An `eager` row allows for its own pull, to first order, as in Hartigan's method.
+    def nearest(self) -> Ints:
+        return self.closest(self.table, self.vectors)
+
+    def eager(self) -> Ints:
+        """Each row's nearest centre once its own pull is allowed for, as in Hartigan's method.
+
+        A sparse row is much of the little that it shares with its own centre, which holds it there.
         """
+        return self.nearest()
 
 
 class Directions(Centres):
@@ -50,8 +55,11 @@ class Directions(Centres):
         self.vectors *= (1 / self.lengths)[:, None]
         self.cost = 2 * (table.count - sum(self.lengths.tolist()))
 
-    def nearest(self, eager: bool) -> Ints:
-        pulls = (1 / self.lengths - self.lengths / self.sizes**2) * eager
+    def nearest(self) -> Ints:
+        return self.table.nearest(Rule(self.vectors, np.zeros(len(self.sizes))))
+
+    def eager(self) -> Ints:
+        pulls = 1 / self.lengths - self.lengths / self.sizes**2
         return self.table.nearest(Rule(self.vectors, pulls / 2, pulls), self.assignment)
 
 
@@ -64,16 +72,18 @@ class Means(Centres):
         self._squares = squared_lengths(self.vectors)
         self.cost = max(table.squares - float((self.sizes * self._squares).sum()), 0)
 
-    def nearest(self, eager: bool) -> Ints:
-        pulls = eager * self.cost / self.table.count / self.sizes * (self.sizes > 1)
+    @staticmethod
+    def closest(table: Table, vectors: Floats) -> Ints:
+        return table.nearest(Rule(vectors, -squared_lengths(vectors) / 2))
+
+    def eager(self) -> Ints:
+        pulls = self.cost / self.table.count / self.sizes * (self.sizes > 1)
         rule = Rule(self.vectors, (pulls - self._squares) / 2, pulls)
         return self.table.nearest(rule, self.assignment)
 
 
 class Medoids(Centres):
     """Each centre is the member most similar to the rest. The cost is as for `Directions`."""
-
-    pulled = False
 
     def _place(self, table: Table, k: int) -> None:
         sums = table.sums(self.assignment, k)
@@ -83,17 +93,17 @@ class Medoids(Centres):
         self.vectors = dense(table.fetch(self.members))
         self.cost = 2 * (table.count - float(np.einsum("ij,ij", self.vectors, sums, dtype=float)))
 
-    def nearest(self, eager: bool) -> Ints:
-        # Many short texts share no term with any medoid. The groups' means settle such ties.
-        nothing = np.zeros(len(self.vectors))
-        rule = Rule(self.vectors + TIE_BREAK * self._means, nothing, nothing)
-        return self.table.nearest(rule, self.assignment)
+    @property
+    def guides(self) -> Floats:
+        """The medoids, with a trace of the means for rows that share no term with any medoid."""
+        return self.vectors + TIE_BREAK * self._means
+
+    def nearest(self) -> Ints:
+        return self.closest(self.table, self.guides)
 
 
 class Medians(Centres):
     """The cost is the sum of Manhattan distances to each column's median."""
-
-    pulled = False
 
     def _place(self, table: Table, k: int) -> None:
         groups = np.split(np.argsort(self.assignment, kind="stable"), self.sizes.cumsum()[:-1])
@@ -107,11 +117,12 @@ class Medians(Centres):
                 median[:] = np.median(rows, axis=0)
             self.cost += float(manhattan(rows, median[None]).sum())
 
-    def nearest(self, eager: bool) -> Ints:
+    @staticmethod
+    def closest(table: Table, vectors: Floats) -> Ints:
         def choose(_: slice, rows: Rows) -> Ints:
-            return np.asarray(manhattan(rows, self.vectors).argmin(axis=1))
+            return np.asarray(manhattan(rows, vectors).argmin(axis=1))
 
-        return np.concatenate(self.table.in_blocks(len(self.vectors), choose))
+        return np.concatenate(table.in_blocks(len(vectors), choose))
 
 
 CENTRES: dict[str, type[Centres]] = {"cosine": Directions, "euclidean": Means, "manhattan": Medians}

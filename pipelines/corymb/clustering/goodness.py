@@ -8,8 +8,8 @@ from scipy.sparse import csr_array, hstack
 
 from corymb.arrays import Floats, Ints, Rows, Sparse
 from corymb.clustering.cuts import tops
+from corymb.clustering.table import membership
 from corymb.clustering.tree import Tree
-from corymb.matrices import membership
 from corymb.options.methods import Goodness
 
 ROUNDING = 1e-5
@@ -108,7 +108,7 @@ def _information(rows: Rows, cuts: _Cuts) -> Floats:
     """The mutual information of groups and columns, in bits, with the weights as masses."""
     masses = _masses(rows)
     spreads = cuts.totals(cuts.each(masses, lambda _, values: _bits(values)))
-    return np.asarray((spreads[0] - spreads) / masses.sum(dtype=float))
+    return np.asarray((spreads[0] - spreads) / (masses.sum(dtype=float) or 1))
 
 
 def _description_length(rows: Rows, cuts: _Cuts) -> Floats:
@@ -132,7 +132,7 @@ def _description_length(rows: Rows, cuts: _Cuts) -> Floats:
 def _masses(rows: Rows) -> Sparse:
     """Without negative numbers: a column's two signs count as two terms."""
     rows = csr_array(rows)
-    return hstack([rows.maximum(0), -rows.minimum(0)], "csr") if rows.data.min() < 0 else rows
+    return hstack([rows.maximum(0), -rows.minimum(0)], "csr") if (rows.data < 0).any() else rows
 
 
 def _bits(masses: Floats) -> float:

@@ -2,7 +2,7 @@
 
 from numpy.random import Generator
 
-from corymb.clustering.centres import CENTRES, Centres, Directions
+from corymb.clustering.centres import CENTRES, Centres
 from corymb.clustering.seeding import first_groups
 from corymb.clustering.table import Table
 from corymb.options.methods import MethodOptions
@@ -14,16 +14,16 @@ TOLERANCE = 1e-3
 def seeded(table: Table, k: int, options: MethodOptions, random: Generator) -> Centres:
     kind = CENTRES[options.distance or "cosine"]
     seeding = options.seeding or "means"
-    return kind(table, first_groups(table, k, seeding, kind is Directions, random), k)
+    return kind(table, first_groups(table, k, seeding, kind, random), k)
 
 
 def settle(start: Centres, options: MethodOptions, tolerance: float = TOLERANCE) -> Centres:
     """Eager rounds while they pay, then plain ones. A round that saves nothing is undone."""
     if options.tolerance is not None:
         tolerance = options.tolerance
-    centres, eager = start, start.pulled
+    centres, eager = start, True
     for _ in range(options.iterations or ITERATIONS):
-        assignment = centres.nearest(eager)
+        assignment = centres.eager() if eager else centres.nearest()
         if (assignment == centres.assignment).all():
             break
         moved = type(start)(start.table, assignment, len(start.sizes))

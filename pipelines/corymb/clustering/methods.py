@@ -15,7 +15,7 @@ from corymb.clustering.cuts import MOST_CHILDREN, cut, nested
 from corymb.clustering.goodness import Curve, goodness_curve, most_groups
 from corymb.clustering.kmeans import kmeans
 from corymb.clustering.linkage import linkage
-from corymb.clustering.mixture import fit_mixture
+from corymb.clustering.mixture import fit_mixture, likeliest
 from corymb.clustering.table import Table
 from corymb.clustering.tree import Tree
 from corymb.options.methods import LINKAGES, MethodOptions
@@ -49,14 +49,15 @@ def partition(rows: Rows, options: MethodOptions, most: int | None = None) -> Pa
             facts["inversions"] = tree.inversions
         groups = cut(tree, k, options.threshold) if hac else cut(tree, k or tree.leaves)
         return Partition(groups, tree, facts=facts)
-    table = Table(rows)
-    centres = kmeans(table, min(k or count, count), options)
-    if options.method != "mixture":
-        facts["cost"] = round(max(centres.cost, 0), 3)
-        return Partition(centres.assignment.astype(np.intp), facts=facts)
-    model, likelihood = fit_mixture(centres, options)
-    groups, memberships = model.groups(table, options.overlap)
-    return Partition(groups, None, memberships, facts | {"log_likelihood": round(likelihood, 3)})
+    table, k = Table(rows), min(k or count, count)
+    if options.method == "mixture":
+        model, likelihood = fit_mixture(table, k, options)
+        groups, memberships = likeliest(model.expect(table)[0], options.overlap)
+        facts["log_likelihood"] = round(likelihood, 3)
+        return Partition(groups, memberships=memberships, facts=facts)
+    centres = kmeans(table, k, options)
+    facts["cost"] = round(max(centres.cost, 0.0), 3)
+    return Partition(centres.assignment.astype(np.intp), facts=facts)
 
 
 def grow_tree(rows: Rows, options: MethodOptions, leaves: int) -> Tree:

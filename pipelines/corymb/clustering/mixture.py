@@ -4,20 +4,24 @@ from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
-from scipy.sparse import csr_array, vstack
+from scipy.sparse import csr_array
 
-from corymb.arrays import Floats, Ints, Sparse
-from corymb.clustering.centres import Centres, fill_empty
-from corymb.clustering.lloyd import ITERATIONS, TOLERANCE
+from corymb.arrays import Floats, Ints, Sparse, unit
+from corymb.blas import one_blas_thread
+from corymb.clustering.centres import fill_empty
+from corymb.clustering.kmeans import kmeans
+from corymb.clustering.lloyd import ITERATIONS
 from corymb.clustering.table import Table
-from corymb.matrices import dense, unit
+from corymb.errors import LimitError
 from corymb.options.methods import MethodOptions
 from corymb.progress import report
 
 CONFIDENCE = 0.95  # the mean probability of a row's likeliest group, at the start
 CONCENTRATIONS = 1.0, 1e4  # the least and the most
 CALIBRATION_CELLS = 2**18
-NEGLIGIBLE = 1e-6  # a smaller probability adds nothing to a centre
+TOLERANCE = 1e-2
+LEAST_LOG_ODDS = -30  # lower ones would make subnormal numbers, which are slow
+MOST_CELLS = 2 * 10**8  # of the probabilities, which are dense
 
 
 @dataclass(frozen=True)
@@ -28,50 +32,42 @@ class Mixture:
     weights: Floats
     concentration: float
 
-    def expect(self, table: Table, least: float) -> tuple[Sparse, float]:
-        """Rows by groups: the probabilities of at least `least`. Also the log-likelihood.
+    def expect(self, table: Table) -> tuple[Floats, float]:
+        """Probabilities as rows by groups, and the log-likelihood without its constant term."""
+        chances = np.empty((table.count, len(self.weights)), table.rows.dtype)
 
-        The likelihood leaves out the density's constant factor.
-        """
+        def weigh(block: slice, products: Floats) -> float:
+            scores = self.concentration * products + np.log(self.weights)
+            chances[block], likelihoods = _softmax(scores)
+            return float(likelihoods.sum(dtype=float))
 
-        def weigh(_: slice, products: Floats) -> tuple[Sparse, float]:
-            chances, likelihoods = _softmax(self.concentration * products + np.log(self.weights))
-            return csr_array(chances * (chances >= least)), float(likelihoods.sum(dtype=float))
+        return chances, sum(table.scan(self.directions, weigh))
 
-        chances, likelihoods = zip(*table.scan(self.directions, weigh), strict=True)
-        return vstack(chances, "csr"), sum(likelihoods)
-
-    def maximize(self, table: Table, chances: Sparse) -> Self:
-        weights = (chances.sum(axis=0) / table.count).clip(NEGLIGIBLE / table.count)
-        return type(self)(unit(dense(chances.T.tocsr() @ table.rows)), weights, self.concentration)
-
-    def groups(self, table: Table, overlap: float | None) -> tuple[Ints, Sparse]:
-        """Each row's likeliest group, and its probability there and wherever it reaches `overlap`.
-
-        A group that is no row's likeliest takes one of the least certain rows.
-        """
-        chances, _ = self.expect(table, min(overlap or 1, NEGLIGIBLE))
-        everyone = np.arange(table.count)
-        likeliest = chances.argmax(axis=1)
-        assignment = fill_empty(likeliest, len(self.weights), -chances[everyone, likeliest])
-        own = chances[everyone, assignment].clip(NEGLIGIBLE)
-        listed = csr_array((own, (everyone, assignment)), chances.shape)
-        return assignment, listed.maximum(chances * (chances >= overlap)) if overlap else listed
+    def maximize(self, table: Table, chances: Floats) -> Self:
+        with one_blas_thread():
+            sums = (table.rows.T @ chances).T
+        weights = chances.mean(axis=0, dtype=float).astype(chances.dtype)
+        return type(self)(unit(sums), weights, self.concentration)
 
 
-def fit_mixture(start: Centres, options: MethodOptions) -> tuple[Mixture, float]:
-    """EM from the groups of spherical k-means. Gives the model and its log-likelihood."""
-    table = start.table
-    tolerance = TOLERANCE if options.tolerance is None else options.tolerance
-    rounds = options.iterations or ITERATIONS
+def fit_mixture(table: Table, k: int, options: MethodOptions) -> tuple[Mixture, float]:
+    """EM from the best run of spherical k-means. Gives the model and its log-likelihood."""
+    if k * table.count > MOST_CELLS:
+        raise LimitError(
+            f"{table.count:,} documents in {k:,} groups are past the limit of {MOST_CELLS:,} "
+            "probabilities. Lower 'k', or use method 'bisecting'."
+        )
+    start = kmeans(table, k, options)
     weights = (start.sizes / table.count).astype(start.vectors.dtype)
     model = Mixture(start.vectors, weights, _concentration(table, start.vectors))
-    chances, likelihood = model.expect(table, NEGLIGIBLE)
+    chances, likelihood = model.expect(table)
     first = likelihood
+    tolerance = TOLERANCE if options.tolerance is None else options.tolerance
+    rounds = options.iterations or ITERATIONS
     for done in range(rounds):
         report("Fitting the mixture", done, rounds)
         moved = model.maximize(table, chances)
-        chances, reached = moved.expect(table, NEGLIGIBLE)
+        chances, reached = moved.expect(table)
         gain = reached - likelihood
         if gain > 0:
             model, likelihood = moved, reached
@@ -79,6 +75,17 @@ def fit_mixture(start: Centres, options: MethodOptions) -> tuple[Mixture, float]
             break
     report("Fitting the mixture", rounds, rounds)
     return model, likelihood
+
+
+def likeliest(chances: Floats, overlap: float | None) -> tuple[Ints, Sparse]:
+    """Each row's group, and its probability there and wherever that reaches `overlap`.
+
+    A group that is no row's likeliest takes one of the least certain rows.
+    """
+    assignment = fill_empty(chances.argmax(axis=1), chances.shape[1], -chances.max(axis=1))
+    listed = chances >= (overlap or np.inf)
+    listed[np.arange(len(listed)), assignment] = True
+    return assignment, csr_array((chances[listed], listed.nonzero()), chances.shape)
 
 
 def _concentration(table: Table, directions: Floats) -> float:
@@ -102,6 +109,6 @@ def _concentration(table: Table, directions: Floats) -> float:
 def _softmax(scores: Floats) -> tuple[Floats, Floats]:
     """Each row's probabilities, and the logarithm of its summed odds."""
     best = scores.max(axis=1, keepdims=True)
-    odds = np.exp(scores - best)
+    odds = np.exp(np.maximum(scores - best, LEAST_LOG_ODDS))
     total = odds.sum(axis=1, keepdims=True)
     return odds / total, best + np.log(total)

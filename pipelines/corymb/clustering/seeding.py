@@ -5,12 +5,12 @@ from collections.abc import Callable
 import numpy as np
 from numpy.random import Generator
 
-from corymb.arrays import Floats, Ints
+from corymb.arrays import Floats, Ints, dense, squared_lengths, unit
+from corymb.clustering.centres import Centres
 from corymb.clustering.cuts import cut
 from corymb.clustering.linkage import linkage
-from corymb.clustering.table import Rule, Table
+from corymb.clustering.table import Table
 from corymb.clustering.tree import Tree
-from corymb.matrices import dense, squared_lengths, unit
 from corymb.options.methods import Seeding
 
 SAMPLE = 2000  # rows that seeds come from, unless k asks for more
@@ -18,20 +18,14 @@ SAMPLE_PER_GROUP = 10
 
 
 def first_groups(
-    table: Table, k: int, seeding: Seeding, spherical: bool, random: Generator
+    table: Table, k: int, seeding: Seeding, kind: type[Centres], random: Generator
 ) -> Ints:
     """Some groups may be empty."""
     if seeding == "means":
         return random.integers(k, size=table.count, dtype=np.min_scalar_type(-k))
     size = min(table.count, max(SAMPLE, SAMPLE_PER_GROUP * k))
     sample = Table(table.fetch(np.sort(random.choice(table.count, size, replace=False))))
-    seeds = _SEEDS[seeding](sample, k, random)
-    nothing = np.zeros(k)
-    if spherical:
-        rule = Rule(unit(seeds), nothing, nothing)
-    else:
-        rule = Rule(seeds, -squared_lengths(seeds) / 2, nothing)
-    return table.nearest(rule, np.zeros(table.count, np.intp))
+    return kind.closest(table, _SEEDS[seeding](sample, k, random))
 
 
 def _documents(sample: Table, k: int, random: Generator) -> Floats:

@@ -10,12 +10,12 @@ from functools import cached_property
 from typing import NamedTuple, Self, TypeVar
 
 import numpy as np
-from scipy.sparse import csr_array, issparse
+from numpy.typing import DTypeLike
+from scipy.sparse import csc_array, csr_array, issparse
 
-from corymb.arrays import Floats, Ints, Rows
+from corymb.arrays import Floats, Ints, Rows, Sparse, dense, squared_lengths
 from corymb.blas import one_blas_thread
-from corymb.clustering.threads import in_threads
-from corymb.matrices import dense, membership, squared_lengths
+from corymb.threads import in_threads
 
 Answer = TypeVar("Answer")
 
@@ -27,7 +27,7 @@ class Rule(NamedTuple):
 
     weights: Floats
     offsets: Floats
-    tolls: Floats
+    tolls: Floats | None = None
 
 
 class Table:
@@ -59,21 +59,24 @@ class Table:
         np.subtract(self.total, sums[1], out=sums[0])
         return sums
 
-    def nearest(self, rule: Rule, current: Ints) -> Ints:
-        """The group where each row scores highest, given the group that it is in."""
+    def nearest(self, rule: Rule, current: Ints | None = None) -> Ints:
+        """The group where each row scores highest. A rule with tolls needs the `current` groups."""
         weights, offsets, tolls = rule
         if len(weights) == 2:  # one product, with the difference, decides
             difference = weights[1] - weights[0]
             leads = (
                 self.rows @ difference if self.sparse else np.einsum("ij,j", self.rows, difference)
             )
-            gap = offsets[0] - offsets[1]
-            bars = np.array([gap - tolls[0], gap + tolls[1]], leads.dtype)
-            return np.asarray(leads > bars.take(current)).view(np.int8)
+            bar = float(offsets[0] - offsets[1])
+            if tolls is not None and current is not None:
+                leads -= current * leads.dtype.type(tolls[0] + tolls[1])
+                bar -= float(tolls[0])
+            return np.asarray(leads > bar).view(np.int8)
 
         def choose(block: slice, scores: Floats) -> Ints:
             scores += offsets.astype(scores.dtype)
-            scores[np.arange(len(scores)), current[block]] -= tolls[current[block]]
+            if tolls is not None and current is not None:
+                scores[np.arange(len(scores)), current[block]] -= tolls[current[block]]
             return np.asarray(scores.argmax(axis=1))
 
         return np.concatenate(self.scan(weights, choose))
@@ -132,3 +135,10 @@ class Table:
             self._transposed @ weights if self.sparse else np.einsum("ij,i", self.rows, weights)
         )
         return total
+
+
+def membership(assignment: Ints, k: int, dtype: DTypeLike = np.float32) -> Sparse:
+    """Groups by rows, with a 1 for each member."""
+    count = len(assignment)
+    cells = np.ones(count, dtype), assignment.astype(np.int32), np.arange(count + 1, dtype=np.int32)
+    return csc_array(cells, (k, count)).tocsr()
