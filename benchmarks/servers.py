@@ -29,6 +29,11 @@ def program(name: str) -> str | None:
     return shutil.which(name) or (str(debian[-1]) if debian else None)
 
 
+def children(parent: int) -> list[int]:
+    found = subprocess.run(["pgrep", "-P", str(parent)], stdout=subprocess.PIPE)
+    return [int(pid) for pid in found.stdout.split()]
+
+
 class Server:
     """A process group with a port and a folder, both of which it keeps across restarts."""
 
@@ -81,10 +86,8 @@ class Server:
                 os.killpg(self.process.pid, number)
 
     def children(self) -> list[int]:
-        """The ids of the processes that the server's first one started."""
         assert self.process
-        found = subprocess.run(["pgrep", "-P", str(self.process.pid)], stdout=subprocess.PIPE)
-        return [int(pid) for pid in found.stdout.split()]
+        return children(self.process.pid)
 
     def kill(self) -> None:
         if self.process:

@@ -11,7 +11,7 @@ import click
 from pydantic import AfterValidator, BeforeValidator, Field
 
 from corymb.errors import InputError
-from corymb.options.base import Options, Strings, describe
+from corymb.options.base import Options, Parsed, Strings, describe
 from corymb_service.text_options import schemas, typed
 
 PREFIX = "CORYMB_"
@@ -24,6 +24,9 @@ Folder = Annotated[
     AfterValidator(lambda path: path.expanduser().absolute()),
 ]
 SECRET = Field(repr=False)
+Keys = Annotated[
+    Strings, AfterValidator(lambda keys: [key.strip() for key in keys if key.strip()]), SECRET
+]
 
 
 class Settings(Options):
@@ -60,10 +63,10 @@ class Settings(Options):
     cache_bytes: Count = 64 * MIB
     """The size of each worker's own cache, which serves when there is no Redis."""
 
-    api_keys: Annotated[Strings, SECRET] = []  # noqa: RUF012 - pydantic copies defaults
+    api_keys: Keys = []  # noqa: RUF012 - pydantic copies defaults
     """Keys that may do everything."""
 
-    read_only_keys: Annotated[Strings, SECRET] = []  # noqa: RUF012
+    read_only_keys: Keys = []  # noqa: RUF012
     """Keys that may cluster and look up, but change nothing."""
 
     cors_origins: Strings = []  # noqa: RUF012
@@ -93,8 +96,8 @@ class Settings(Options):
     max_queued: Count = 128
     """Light requests that each worker holds before it answers 503."""
 
-    max_queued_heavy: Count = 4
-    """Different heavy requests that each worker holds before it answers 503."""
+    max_queued_bytes: Count = 8 * MIB
+    """The bodies of heavy requests that each worker holds before it answers 503."""
 
     rate_per_minute: Count = 120_000
     """Requests that each key may make in a minute. A server with no keys has no rate."""
@@ -109,6 +112,12 @@ class Settings(Options):
         path = config or named
         given = {name: value for name, value in overrides.items() if value is not None}
         return cls.parse((cls._read(Path(path)) if path else {}) | typed(cls, texts) | given)
+
+    def with_encoder(self, options: Parsed) -> Parsed:
+        """`options`, with the operator's model if they ask for an encoder and name none."""
+        if getattr(options, "vectors", None) != "encoder" or getattr(options, "encoder", None):
+            return options
+        return options.model_copy(update={"encoder": self.encoder})
 
     @classmethod
     def _read(cls, path: Path) -> dict[str, Any]:

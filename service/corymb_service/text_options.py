@@ -21,6 +21,12 @@ def schemas(model: type[Options]) -> dict[str, Schema]:
     return dict(model.model_json_schema()["properties"])
 
 
+@cache
+def local(model: type[Options]) -> list[str]:
+    """The options that name a file or a model, which no request may give."""
+    return [name for name, schema in schemas(model).items() if schema.get("x-local")]
+
+
 def choices(schema: Schema) -> Iterator[Schema]:
     """The kinds of value that a schema allows, but for null."""
     if "anyOf" in schema:

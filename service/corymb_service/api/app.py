@@ -51,7 +51,7 @@ class App(Flask):
         call = Call(request._get_current_object(), self.runtime)  # type: ignore[attr-defined]
         environ, route = call.request.environ, self.routes.get(call.request.endpoint or "")
         request_id = _request_id(call.request)
-        token = logs.request_id.set(request_id)
+        logs.request_id.set(request_id)
         try:
             response = self._answer(call, route)
         except Exception as error:
@@ -60,7 +60,7 @@ class App(Flask):
         response.headers.setdefault("X-Content-Type-Options", "nosniff")
         self.gate.add_cors_headers(environ, response)
         _account(call, route, response.status_code)
-        logs.request_id.reset(token)
+        logs.request_id.set(None)
         return response
 
     def _answer(self, call: Call, route: Route | None) -> Response:

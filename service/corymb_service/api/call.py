@@ -1,25 +1,31 @@
 """What a view gets: the request, read and checked, and the process's cache and resources."""
 
+import math
 import time
 from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property
-from typing import Any, TypeVar
+from typing import Any
 
 from flask import Request
 
 from corymb.errors import InputError, LimitError
-from corymb.options.base import Options
+from corymb.options.base import Parsed
 from corymb.progress import watch
 from corymb.readers import from_response
 from corymb_service.api.body import read_body
 from corymb_service.api.codec import decode, encode
 from corymb_service.runtime import Runtime
-from corymb_service.text_options import typed
+from corymb_service.text_options import local, typed
 
-Parsed = TypeVar("Parsed", bound=Options)
+# In a request's environ: the thread's processor time at which the server wants it back.
+LIGHT_UNTIL = "corymb.light_until"
 
 _ALSO_IN_RESPONSES = {"query", "limit", "offset"}
 _BYTES_PER_SECOND = 500_000  # a low estimate of how fast a body is clustered
+
+
+class Overrun(BaseException):
+    """A request that looked light is not. The server runs it again, among the heavy ones."""
 
 
 class Call:
@@ -42,7 +48,11 @@ class Call:
     def options(self, model: type[Parsed], given: Mapping[str, Any] | None = None) -> Parsed:
         """Options from the query string, and over them those `given`."""
         asked = dict(self.request.args.lists()) if self.request.query_string else {}
-        return model.parse({**typed(model, asked), **(given or {})})
+        values = {**typed(model, asked), **(given or {})}
+        for name in local(model):
+            if values.get(name) is not None:
+                raise InputError(f"Option {name!r} is the operator's setting, not a request's.")
+        return self.settings.with_encoder(model.parse(values))
 
     def body_options(self, model: type[Parsed]) -> Parsed:
         """Options from the query string and from the body, which is an object or is empty."""
@@ -111,6 +121,8 @@ class Call:
         return answer
 
     def _check_time(self, *_progress: object) -> None:
+        if time.thread_time() > self.request.environ.get(LIGHT_UNTIL, math.inf):
+            raise Overrun
         if time.perf_counter() - self.started > self.settings.max_request_seconds:
             raise LimitError(
                 f"The work ran past the limit of {self.settings.max_request_seconds:g} seconds "

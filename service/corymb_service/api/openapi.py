@@ -6,9 +6,10 @@ from collections.abc import Iterable
 from typing import Any
 
 import corymb
+from corymb.options.base import Options
 from corymb_service.api.routing import Route
 from corymb_service.api.schemas import COMPONENTS, COUNT, PROBLEM, TEXT
-from corymb_service.text_options import Schema, schemas
+from corymb_service.text_options import Schema, local, schemas
 
 _PARAMETER = re.compile(r"<(?:(\w+)(?:\(.*?\))?:)?(\w+)>")
 _SCHEMES = {name: {"type": "http", "scheme": name} for name in ("bearer", "basic")}
@@ -36,8 +37,9 @@ def document(routes: Iterable[Route], keys: bool) -> dict[str, Any]:
 def _operation(route: Route, keys: bool) -> dict[str, Any]:
     summary, _, description = (inspect.getdoc(route.view) or "").partition("\n\n")
     tag = route.view.__module__.rpartition(".")[2]
-    options = schemas(route.options) if route.options else {}
-    required = route.options.model_json_schema().get("required", []) if route.options else []
+    model = route.options or Options
+    options = {name: one for name, one in schemas(model).items() if name not in local(model)}
+    required = [name for name in options if model.model_fields[name].is_required()]
     parameters = [
         {"name": name, "in": "path", "required": True, "schema": COUNT if kind == "int" else TEXT}
         for kind, name in _PARAMETER.findall(route.path)

@@ -7,6 +7,7 @@ from typing import Any
 import click
 
 from corymb.options.base import Options
+from corymb_service.settings import Settings
 from corymb_service.text_options import Schema, choices, schemas, typed
 
 Callback = Callable[..., Any]
@@ -27,9 +28,10 @@ def flags(model: type[Options], skip: Collection[str] = ()) -> Callable[[Callbac
             texts = {name: value for name in described if (value := given.pop(name))}
             own = {name: given.pop(name) for name in skip if name in given}
             switches = {name: [text] for name, text in texts.items() if isinstance(text, str)}
-            return callback(
-                *context, options=model.parse(typed(model, texts | switches) | own), **given
-            )
+            options = model.parse(typed(model, texts | switches) | own)
+            if getattr(options, "vectors", None) == "encoder":
+                options = Settings.load().with_encoder(options)
+            return callback(*context, options=options, **given)
 
         decorated: Callback = run
         if any(schema.get("x-advanced") for schema in described.values()):

@@ -82,15 +82,15 @@ def _allow_many_connections() -> None:
 
 
 def _load(settings: Settings) -> "App":
+    from corymb.tasks.warm import warm
     from corymb_service.api import App
-    from corymb_service.warm import warm_library
 
     log.info("Warming up. The first start after an install also compiles, and takes longer.")
     app = App(settings)
     # Workers then share this memory, and a new one is ready at once. The system libraries of
     # macOS do not allow a fork after use, so there each process warms itself.
     if sys.platform == "linux":
-        warm_library()
+        warm()
         gc.freeze()
     return app
 

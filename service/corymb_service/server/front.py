@@ -12,10 +12,11 @@ from werkzeug.exceptions import HTTPException
 
 from corymb_service.api.app import REFUSAL, App
 from corymb_service.api.body import too_large
+from corymb_service.api.call import Overrun
 from corymb_service.api.routing import Route
 from corymb_service.errors import UnavailableError
 from corymb_service.server.helper import Helper
-from corymb_service.server.lanes import HeavyLane, Lane
+from corymb_service.server.lanes import HeavyLane, Lane, LightLane
 from corymb_service.server.upload import Receive, Upload
 from corymb_service.server.wsgi import Environ, Reply, environ_of, respond, set_body
 
@@ -33,8 +34,7 @@ class Front:
         self._largest = settings.max_body_bytes
         self._held = 0
         here = partial(respond, app)
-        # Threads take turns at the interpreter, so only work that waits on the store needs many.
-        self._quick = Lane(here, 4, settings.max_queued)
+        self._light = LightLane(here, settings.max_queued)
         self._stored = Lane(here, 16, settings.max_queued)
         self._open = Lane(here, 4, 256)
         self._heavy = HeavyLane(helper, settings)
@@ -45,7 +45,10 @@ class Front:
         try:
             await self._take_in(environ, route, upload)
             lane = self._lane(environ, route, upload.size)
-            reply = await lane.answer(environ, upload)
+            try:
+                reply = await lane.answer(environ, upload)
+            except Overrun:
+                reply = await self._heavy.answer(environ, upload)
         except ConnectionAbortedError:
             return
         except (HTTPException, UnavailableError) as refusal:
@@ -75,7 +78,7 @@ class Front:
         if not route.standalone:
             return self._heavy if route.heavy else self._stored
         unpacked = size * (USUAL_COMPRESSION if "HTTP_CONTENT_ENCODING" in environ else 1)
-        return self._heavy if unpacked > HEAVY_BYTES else self._quick
+        return self._heavy if unpacked > HEAVY_BYTES else self._light
 
 
 async def _send(reply: Reply, lane: Lane, upload: Upload, send: Send) -> None:

@@ -1,17 +1,22 @@
 """Where a worker's requests wait and run. A full lane refuses, and leaves the others free."""
 
 import asyncio
+import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
 import xxhash
 
+from corymb_service.api.call import LIGHT_UNTIL
 from corymb_service.errors import UnavailableError
 from corymb_service.server.helper import Helper
 from corymb_service.server.upload import Upload
 from corymb_service.server.wsgi import Environ, Reply
 from corymb_service.settings import Settings
+
+LIGHT_SECONDS = 0.2
+LEAST_WEIGHT = 512 * 1024  # what a heavy request counts for, however small its body
 
 
 class Lane:
@@ -33,20 +38,36 @@ class Lane:
             self._room += 1
 
 
+class LightLane(Lane):
+    """Raises `Overrun` for a request that turns out to be heavy."""
+
+    def __init__(self, respond: Callable[[Environ], Reply], room: int) -> None:
+        def briefly(environ: Environ) -> Reply:
+            return respond(environ | {LIGHT_UNTIL: time.thread_time() + LIGHT_SECONDS})
+
+        # More threads would only take turns at the interpreter. These cover the waits on Redis.
+        super().__init__(briefly, 4, room)
+
+
 class HeavyLane(Lane):
     """One request at a time, in the helper."""
 
     def __init__(self, helper: Helper, settings: Settings) -> None:
         super().__init__(helper.respond, 1, settings.max_queued)
-        self._most_different = settings.max_queued_heavy
-        self._held: list[tuple[str, str, int]] = []
+        self._capacity = settings.max_queued_bytes
+        self._held: list[tuple[int, str, str, int]] = []
 
     async def answer(self, environ: Environ, upload: Upload) -> Reply:
-        # A twin of a request that is ahead of it will find the answer in the cache.
-        content = xxhash.xxh3_64_intdigest(environ["wsgi.input"].getvalue())
-        identity = environ["PATH_INFO"], environ["QUERY_STRING"], content
-        if len({*self._held, identity}) > self._most_different:
-            raise _full("max_queued_heavy")
+        body = environ["wsgi.input"]
+        body.seek(0)
+        content = xxhash.xxh3_64_intdigest(body.getvalue())
+        weight = max(upload.size, LEAST_WEIGHT)
+        identity = weight, environ["PATH_INFO"], environ["QUERY_STRING"], content
+        # A twin of a request that is ahead of it counts for nothing: its answer will be cached.
+        # One may always wait behind the one that runs.
+        different = {*self._held, identity}
+        if len(different) > 2 and sum(held[0] for held in different) > self._capacity:
+            raise _full("max_queued_bytes")
         self._held.append(identity)
         answer, left = asyncio.ensure_future(super().answer(environ, upload)), upload.departure()
         try:

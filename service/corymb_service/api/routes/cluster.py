@@ -4,10 +4,10 @@ from typing import Any
 
 from corymb.options.cluster import ClusterOptions
 from corymb.tasks.cluster import cluster_with
+from corymb.tasks.warm import warm
 from corymb_service.api import Call, route
 from corymb_service.api.schemas import DOCUMENTS, RESULT
 from corymb_service.runtime import Runtime, warmup
-from corymb_service.warm import warm_library
 
 EXAMPLE = {
     "query": "jaguar",
@@ -39,4 +39,8 @@ def cluster(call: Call) -> Any:
 
 @warmup
 def library(runtime: Runtime) -> None:
-    warm_library()
+    warm()
+    if model := runtime.settings.encoder:
+        from corymb.vectors.encoder import load
+
+        load(model)
