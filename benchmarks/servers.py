@@ -129,7 +129,7 @@ class Redis(Server):
 
 
 class Postgres(Server):
-    stop_signal = signal.SIGINT  # SIGTERM would wait for every client to leave
+    stop_signal = signal.SIGQUIT  # waits neither for clients nor for a checkpoint
 
     def __init__(self) -> None:
         super().__init__()

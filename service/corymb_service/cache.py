@@ -57,7 +57,8 @@ class RedisShelf:
         def claim_or_read(redis: Redis) -> Any:
             steps = redis.pipeline(transaction=False)
             steps.set(key, _CLAIMED, px=int(1000 * patience), nx=True)
-            claimed, entry = steps.get(key).execute()
+            steps.get(key)
+            claimed, entry = steps.execute()
             return None if claimed else entry
 
         started = time.monotonic()

@@ -63,6 +63,9 @@ class Settings(Options):
     cache_bytes: Count = 64 * MIB
     """The size of each worker's own cache, which serves when there is no Redis."""
 
+    index_bytes: Count = 1024 * MIB
+    """Memory in each process for collections' search indexes. The least recently used go first."""
+
     api_keys: Keys = []  # noqa: RUF012 - pydantic copies defaults
     """Keys that may do everything."""
 

@@ -13,8 +13,8 @@ from typing import TYPE_CHECKING, Any
 
 from gunicorn.app.base import BaseApplication
 
-from corymb.clustering.threads import thread_count
 from corymb.errors import InputError
+from corymb.threads import thread_count
 from corymb_service.addresses import is_loopback
 from corymb_service.logs import GunicornLogger, start_logging
 from corymb_service.settings import Settings

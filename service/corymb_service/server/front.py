@@ -61,7 +61,7 @@ class Front:
         declared = int(environ.get("CONTENT_LENGTH", 0))
         if declared > HEAVY_BYTES or "HTTP_TRANSFER_ENCODING" in environ:
             self._app.gate.identify(environ, "read" if route is None else route.access)
-        parts = []
+        parts: list[bytes] = []
         while max(declared, upload.size) <= self._largest:
             if upload.complete:
                 return set_body(environ, b"".join(parts))

@@ -9,6 +9,7 @@ from contextlib import suppress
 from multiprocessing import Pipe
 from multiprocessing.connection import Connection
 
+from corymb.errors import InputError
 from corymb_service.api import App
 from corymb_service.errors import UnavailableError
 from corymb_service.server.wsgi import Environ, Reply, respond
@@ -24,11 +25,12 @@ class Helper:
         self._pid = os.fork()
         if not self._pid:
             try:
-                for inherited in (self._pipe, *listeners):
-                    inherited.close()
+                self._pipe.close()
+                for listener in listeners:
+                    listener.close()
                 _serve(app, far_end)
-            except (EOFError, ConnectionError):
-                pass  # the worker is gone
+            except (EOFError, ConnectionError, InputError):
+                pass  # the worker is gone, or it reports the same wrong setting
             except Exception:
                 log.exception("The process for heavy requests failed")
             finally:

@@ -5,8 +5,10 @@ import signal
 import sys
 
 import uvicorn
+from gunicorn.arbiter import Arbiter
 from gunicorn.workers.base import Worker as GunicornWorker
 
+from corymb.errors import InputError
 from corymb_service.server import SHUTDOWN_SECONDS
 from corymb_service.server.front import Front
 from corymb_service.server.helper import Helper
@@ -18,7 +20,11 @@ class Worker(GunicornWorker):  # type: ignore[misc]
         # First, while this process has one thread and no connection.
         self._helper = Helper(self.wsgi, self.sockets)
         self._runtime = self.wsgi.runtime
-        self._runtime.warm()
+        try:
+            self._runtime.warm()
+        except InputError as error:
+            self.log.error("Cannot start: %s", error)
+            sys.exit(Arbiter.WORKER_BOOT_ERROR)
         self._helper.wait_until_warm()
 
     def run(self) -> None:
