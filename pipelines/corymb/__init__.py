@@ -13,6 +13,10 @@ if TYPE_CHECKING:
     from corymb.results import Cluster as Cluster
     from corymb.results import Result as Result
     from corymb.tasks.cluster import cluster as cluster
+    from corymb.tasks.evaluate import Evaluation as Evaluation
+    from corymb.tasks.evaluate import evaluate as evaluate
+    from corymb.tasks.tree import DocumentTree as DocumentTree
+    from corymb.tasks.tree import tree as tree
     from corymb.writers import to_frame as to_frame
     from corymb.writers import write as write
 
@@ -21,12 +25,16 @@ __version__ = "0.1.0"
 # Loaded on first use, so that `import corymb` costs no numerics.
 _HOMES = {
     "Cluster": "results",
+    "DocumentTree": "tasks.tree",
+    "Evaluation": "tasks.evaluate",
     "Result": "results",
     "cluster": "tasks.cluster",
+    "evaluate": "tasks.evaluate",
     "example": "readers",
     "linkage": "clustering.linkage",
     "read": "readers",
     "to_frame": "writers",
+    "tree": "tasks.tree",
     "write": "writers",
 }
 

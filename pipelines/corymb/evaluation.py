@@ -1,22 +1,14 @@
 """Measures of a grouping: against known classes, or by its own vectors."""
 
-from collections.abc import Hashable, Sequence
-from typing import Any, NamedTuple
+from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 from scipy.sparse import coo_array, csr_array
 
-from corymb.arrays import Floats, Ints, Sparse, dense, squared_lengths, unit
+from corymb.arrays import Floats, Ints, Sparse, dense, run_starts, squared_lengths, unit
 
 BLOCK_CELLS = 2**22
-
-
-class ClassScore(NamedTuple):
-    label: Any
-    size: int
-    precision: float
-    recall: float
-    f: float
 
 
 def agreement(classes: Ints, groups: Ints, beta: float = 1) -> dict[str, float]:
@@ -47,37 +39,22 @@ def agreement(classes: Ints, groups: Ints, beta: float = 1) -> dict[str, float]:
     }
 
 
-def best_groups(classes: Ints, groups: Ints, beta: float = 1) -> list[tuple[int, ClassScore]]:
-    """For each class in turn, the group that finds it with the highest F, and how well."""
-    table = _contingency(classes, groups)
-    sizes = np.bincount(classes)
-    precision, recall = table.data / np.bincount(groups)[table.col], table.data / sizes[table.row]
-    f = f_score(precision, recall, beta)
+def best_groups(classes: Ints, groups: Ints, beta: float = 1) -> Ints:
+    """For each class, the group that finds it with the highest F."""
+    table, sizes = _contingency(classes, groups), np.bincount(classes)
+    f = f_score(table.data / np.bincount(groups)[table.col], table.data / sizes[table.row], beta)
     order = np.lexsort((table.col, -f, table.row))
-    best = order[table.row[order].searchsorted(np.arange(len(sizes)))]
-    columns = (sizes, precision[best], recall[best], f[best])
-    scores = map(ClassScore, range(len(sizes)), *(column.tolist() for column in columns))
-    return list(zip(table.col[best].tolist(), scores, strict=True))
+    return np.asarray(table.col[order[run_starts(table.row[order])]])
 
 
 def class_scores(
-    known: Sequence[Hashable], predicted: Sequence[Hashable], beta: float = 1
-) -> list[ClassScore]:
-    """Each known class's precision, recall and F, where the predictions name the same classes."""
-    names, numbers = numbered([*known, *predicted])
-    classes, guesses = numbers[: len(known)], numbers[len(known) :]
-    sizes = np.bincount(classes)
-    right = np.bincount(classes[classes == guesses], minlength=len(sizes))
-    precision = right / np.maximum(np.bincount(guesses, minlength=len(sizes))[: len(sizes)], 1)
-    columns = (sizes, precision, right / sizes, f_score(precision, right / sizes, beta))
-    return list(map(ClassScore, names, *(column.tolist() for column in columns)))
-
-
-def numbered(values: Sequence[Hashable]) -> tuple[list[Any], Ints]:
-    """The distinct values as they first appear, and each value's place among those."""
-    places: dict[Hashable, int] = {}
-    numbers = [places.setdefault(value, len(places)) for value in values]
-    return list(places), np.array(numbers, np.intp)
+    classes: Ints, groups: Ints, own: Ints, beta: float = 1
+) -> tuple[Floats, Floats, Floats]:
+    """The precision, recall and F with which each class's `own` group (or -1) finds it."""
+    right = np.bincount(classes, own[classes] == groups)
+    claimed = np.bincount(groups + 1, minlength=own.max() + 2)[own + 1]
+    precision, recall = right / np.maximum(claimed, 1), right / np.bincount(classes)
+    return precision, recall, f_score(precision, recall, beta)
 
 
 def f_score(precision: Any, recall: Any, beta: float = 1) -> Any:

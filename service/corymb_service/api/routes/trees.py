@@ -1,0 +1,99 @@
+"""Trees: build and export one, or cut a saved one again."""
+
+from typing import Any
+
+from flask import Response
+
+from corymb.errors import InputError
+from corymb.options.tree import ExportOptions, RecutOptions
+from corymb.tasks.tree import DocumentTree, exported
+from corymb_service.api import Call, route
+from corymb_service.api.routes.cluster import EXAMPLE
+from corymb_service.api.schemas import (
+    COUNT,
+    DOCUMENT,
+    DOCUMENTS,
+    ID,
+    NUMBER,
+    RESULT,
+    TEXT,
+    array,
+    nullable,
+    record,
+)
+
+MERGES = array(array(NUMBER) | {"minItems": 4, "maxItems": 4})
+TREE = record(
+    {"inversions": COUNT, "result": RESULT},
+    format=TEXT,
+    method=TEXT,
+    vectors=TEXT,
+    options={"type": "object"},
+    merges=MERGES,
+    leaves=array(nullable(COUNT)),
+    documents=array(DOCUMENT),
+)
+SAVED = {
+    "format": "corymb-tree-1",
+    "method": "average",
+    "vectors": "tfidf",
+    "options": {"query": EXAMPLE["query"]},
+    "merges": [[2, 3, 0.3, 2], [0, 1, 0.5, 2], [4, 5, 1, 4]],
+    "leaves": [0, 1, 2, 3],
+    "documents": EXAMPLE["documents"],
+}
+
+
+@route(
+    "POST",
+    "/v1/tree",
+    access="read",
+    options=ExportOptions,
+    body=DOCUMENTS,
+    example=EXAMPLE,
+    returns={"anyOf": [TREE, record(ids=array(ID), linkage=MERGES)]},
+)
+def tree(call: Call) -> Any:
+    """Arrange documents in a tree.
+
+    Send the JSON to `/v1/tree/cut` to get groups. With `k`, `threshold` or `depth`, it already holds
+    that cut as `result`. The formats `svg` and `newick` come as they are, not as JSON.
+    """
+    return _sent(call.cached(lambda: exported(*call.documents(ExportOptions))))
+
+
+@route(
+    "POST",
+    "/v1/tree/cut",
+    access="read",
+    options=RecutOptions,
+    body=record(tree=TREE),
+    example={"tree": SAVED, "k": 2},
+    returns=RESULT,
+)
+def cut(call: Call) -> Any:
+    """Cut a saved tree into labelled groups, without clustering again.
+
+    The body may also be the tree alone, with the options in the query string.
+    """
+
+    def compute() -> Any:
+        if not isinstance(call.json, dict):
+            raise InputError("The body needs 'tree': what /v1/tree gave.")
+        given = dict(call.json) if "tree" in call.json else {"tree": call.json}
+        saved = given.pop("tree")
+        options = call.options(RecutOptions, given)
+        if isinstance(saved, dict) and isinstance(saved.get("documents"), list):
+            call.check_limits(saved["documents"])
+        tree = DocumentTree.from_dict(saved)
+        if options.format == "svg":
+            return tree.to_svg(options.k, threshold=options.threshold, branches=options.branches)
+        return tree.cut(options.k, threshold=options.threshold, depth=options.depth).to_dict()
+
+    return _sent(call.cached(compute))
+
+
+def _sent(answer: Any) -> Any:
+    if not isinstance(answer, str):
+        return answer
+    return Response(answer, mimetype="image/svg+xml" if answer.startswith("<") else "text/plain")
