@@ -1,7 +1,6 @@
 """Documents, and how the records that people have become them."""
 
 import math
-import reprlib
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
@@ -96,7 +95,7 @@ def as_document(item: Any, default_id: DocumentId, fields: tuple[str, ...] = ())
             return Document(default_id, "", item if isinstance(item, str) else "")
         if not isinstance(item, Mapping):
             raise InputError(
-                f"Document {default_id!r} must be a string or an object, not {reprlib.repr(item)}."
+                f"Document {default_id!r} must be a string or an object, not {_kind(item)}."
             )
     ids, titles, texts, urls, sources, dates = layout_of(tuple(item), fields)
     given = _first(item, ids)
@@ -151,6 +150,12 @@ def _hides_text(record: Record) -> bool:
     return bool(record)
 
 
+def _kind(value: object) -> str:
+    """Names a wrong value without quoting it, since errors end up in logs."""
+    kinds = {dict: "an object", list: "a list", bool: "true or false", int: "a number"}
+    return kinds.get(type(value), f"a value of type {type(value).__name__}")
+
+
 def _is_missing(value: object) -> bool:
     return value is None or (isinstance(value, float) and math.isnan(value))
 
@@ -170,8 +175,7 @@ def _checked_id(value: Any, default_id: DocumentId) -> DocumentId:
         value = value.item()
     if isinstance(value, bool | list | dict) or value in (math.inf, -math.inf):
         raise InputError(
-            f"Document {default_id!r}: field 'id' takes text or a number, "
-            f"not {reprlib.repr(value)}."
+            f"Document {default_id!r}: field 'id' takes text or a number, not {_kind(value)}."
         )
     return value  # type: ignore[no-any-return]
 
@@ -217,7 +221,7 @@ def _joined(record: Record, names: tuple[str, ...], own_id: DocumentId) -> str:
         else:
             raise InputError(
                 f"Document {own_id!r}: field {name!r} takes text, a number or a list of them, not "
-                f"{reprlib.repr(value)}. The option 'fields' can reach inside, as '{name}.key'."
+                f"{_kind(value)}. The option 'fields' can reach inside, as '{name}.key'."
             )
     # A blank line keeps a phrase from running across two values.
     return "\n\n".join(dict.fromkeys(filter(None, parts)))

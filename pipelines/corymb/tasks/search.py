@@ -1,24 +1,96 @@
-"""The default grouping of a list of search results."""
+"""The default grouping of search results, and of any other short list."""
 
 from typing import Any
 
 import numpy as np
 
-from corymb.arrays import Ints
-from corymb.clustering.cuts import nested
-from corymb.clustering.linkage import link_similarities
+from corymb.arrays import Floats, Ints
+from corymb.blas import one_blas_thread
+from corymb.clustering.cuts import cut
+from corymb.clustering.neighbourhoods import (
+    k_groups,
+    natural_groups,
+    neighbourhood_tree,
+    without_strays,
+)
 from corymb.clustering.tree import Tree
-from corymb.options.cluster import ClusterOptions
+from corymb.options.cluster import ClusterOptions, DocumentOptions
+from corymb.tasks.assemble import groups_of
 from corymb.tasks.prepare import Prepared
+from corymb.vectors.evidence import evidence
+
+P = dict(wv=0.25, always=False)
+SMALLEST_PARENT = 6
+LONGEST_RESULT_LIST = 2000  # rows; the similarity matrix grows with the square
+_LONGEST_WITHOUT_QUERY = 500
+_LONGEST_WITH_K = 200
+
+
+def is_result_list(prepared: Prepared, k: int | None = None) -> bool:
+    if prepared.query:
+        return len(prepared.corpus) <= LONGEST_RESULT_LIST
+    return len(prepared.corpus) <= (_LONGEST_WITH_K if k else _LONGEST_WITHOUT_QUERY)
+
+
+def result_tree(prepared: Prepared, options: DocumentOptions) -> Tree:
+    """The tree that `group_results` starts from."""
+    with one_blas_thread():
+        return neighbourhood_tree(_compare(prepared, options)[1])
 
 
 def group_results(prepared: Prepared, options: ClusterOptions) -> tuple[list[Ints], dict[str, Any]]:
     """Each row's group at each level, and the facts for the result's `meta`."""
-    similar = (prepared.tfidf @ prepared.tfidf.T).toarray()
-    np.fill_diagonal(similar, 0)
-    np.fill_diagonal(similar, similar.max(1))
-    similar -= similar.mean(1, keepdims=True)
-    similar /= np.maximum(np.linalg.norm(similar, axis=1, keepdims=True), 1e-9)
-    tree = Tree.over_rows(link_similarities(similar @ similar.T, "average"))
-    threshold = 0.1 if options.threshold is None else options.threshold
-    return nested(tree, options.depth or 1, options.k, threshold), {"method": "average"}
+    with one_blas_thread():
+        shared, similarities, vectors = _compare(prepared, options)
+        tree = neighbourhood_tree(similarities)
+        if options.k:
+            levels = [k_groups(tree, similarities, options.k)]
+        else:
+            levels = [without_strays(natural_groups(tree, similarities), shared)]
+        while len(levels) < (options.depth or 1):
+            levels.append(_subgroups(levels[-1], shared, similarities))
+    if levels[0].max() < 0:
+        # Copies are no topic beside real groups, but here they are all that there is.
+        copies = np.bincount(prepared.row_of + 1)[1:]
+        levels = [np.where(copies > 1, np.arange(len(copies)), -1)]
+    return levels, {"method": "average", "vectors": vectors}
+
+
+def _compare(prepared: Prepared, options: DocumentOptions) -> tuple[Floats, Floats, str]:
+    """The similarities that keep a row in a group, those that form groups, and their name."""
+    if prepared.vectors != "tfidf":
+        from corymb.vectors.dense import centred
+
+        similarities = _cosines(centred(prepared.rows)) ** 2
+        return similarities, similarities, prepared.vectors
+    urls = [prepared.documents[at].url for at in prepared.originals.tolist()]
+    shared = _cosines(evidence(prepared.corpus, urls, prepared.query_columns))
+    if (
+        options.vectors == "auto"
+        and prepared.corpus.language == "en"
+        and (P["always"] or not prepared.query)
+    ):
+        from corymb.vectors.word_vectors import document_vectors
+
+        meanings = _cosines(document_vectors(prepared.corpus, prepared.tfidf))
+        return shared, shared + P["wv"] * meanings, "blend"
+    return shared, shared, "tfidf"
+
+
+def _cosines(rows: Floats) -> Floats:
+    cosines: Floats = np.maximum(rows @ rows.T, 0)
+    np.fill_diagonal(cosines, 0)
+    return cosines
+
+
+def _subgroups(assignment: Ints, shared: Floats, similarities: Floats) -> Ints:
+    """Groups each group again. What its members all share no longer tells them apart."""
+    level = np.full(len(assignment), -1)
+    for rows in groups_of(assignment):
+        if len(rows) >= SMALLEST_PARENT:
+            inside = np.ix_(rows, rows)
+            distinct = np.maximum(similarities[inside] - np.median(similarities[inside]), 0)
+            parts = cut(neighbourhood_tree(distinct), threshold=0.25)
+            level[rows] = without_strays(parts, shared[inside])
+            level[rows] += (level[rows] >= 0) * rows[0] * len(assignment)
+    return level

@@ -63,11 +63,18 @@ class Corpus:
 
     def columns_of(self, text: str) -> Ints:
         """The columns of those terms of a text that occur here, in the text's order."""
-        keys = term_keys([text], self.tokens.lexicon)
+        return self.columns_with(term_keys([text], self.tokens.lexicon))
+
+    def columns_with(self, keys: Ints) -> Ints:
+        """The columns of those keys that occur here."""
         if not len(self.keys):
             return np.zeros(0, np.intp)
         found = self.keys.searchsorted(keys) % len(self.keys)
         return found[self.keys[found] == keys]  # type: ignore[no-any-return]
+
+    def roots(self) -> Ints:
+        """Each term's root: see `corymb.text.stems.roots_of`."""
+        return self.tokens.lexicon.roots[self._words[self._word_starts[:-1]]]
 
     def stems(self) -> list[str]:
         stems = self.tokens.lexicon.stems

@@ -1,49 +1,56 @@
-"""Maps the spellings of one word to one term."""
+"""Maps the spellings of one word to one term. Words come in lists, to be treated in one pass."""
 
 import re
 import unicodedata
 
+import numpy as np
 import Stemmer
 
+from corymb.arrays import Ints
 from corymb.text.languages import STEMMED
 
+ROOT_LENGTH = 4
 _UNSTEMMED_LENGTH = 6  # where there is no stemmer, a word's start stands in for its stem
 _LATIN_ACCENTS = re.compile("(?<=[a-z])[\u0300-\u036f]+")
-_INITIALS = re.compile(r"(?:\w\.){2,}")
+_INITIALS = re.compile(r"\n(?:\w\.){2,}(?=\n)")
+_TURKISH_ENDING = re.compile("'.*")
 # Snowball would merge these with unrelated words.
-_KEPT_WHOLE = {"en": frozenset({"ios", "aids", "windows", "mining", "animation", "animated"})}
+_KEPT_WHOLE = {word: word for word in ("aids", "animated", "animation", "ios", "mining", "windows")}
 
 
-def fold(word: str, language: str) -> str:
-    """A word in lower case and one Unicode form, without the hyphens and dots that vary."""
+def fold_all(words: list[str], language: str) -> list[str]:
+    """Words in lower case and one Unicode form, without the hyphens and dots that vary."""
+    text = "\n".join(["", *words, ""])
     if language == "tr":
-        word = word.replace("I", "ı").partition("'")[0]  # a name's endings follow an apostrophe
-    if word.isascii():
-        word = word.lower()
-    else:
-        word = unicodedata.normalize("NFKC", word).casefold().replace("i\u0307", "i")
-    if word.isalpha():
-        return word
-    return word.replace(".", "") if _INITIALS.fullmatch(word) else word.replace("-", "")
+        text = _TURKISH_ENDING.sub("", text.replace("I", "ı"))
+    text = unicodedata.normalize("NFKC", text).casefold().replace("i\u0307", "i").replace("-", "")
+    return _INITIALS.sub(lambda initials: initials[0].replace(".", ""), text).split("\n")[1:-1]
 
 
 def stem_all(folded: list[str], language: str) -> list[str]:
-    stemmer = "sr" if language == "hr" else language
+    # Latin words in Chinese, Japanese, Korean or Thai text are mostly English.
+    stemmer = {"hr": "sr", "zh": "en", "ja": "en", "ko": "en", "th": "en"}.get(language, language)
     if stemmer not in STEMMED:
-        # Latin words in Chinese, Japanese, Korean or Thai text are mostly English.
-        if language not in ("zh", "ja", "ko", "th"):
-            return [word[:_UNSTEMMED_LENGTH] if word.isalpha() else word for word in folded]
-        stemmer = "en"
+        return [word[:_UNSTEMMED_LENGTH] if word.isalpha() else word for word in folded]
     if stemmer == "en":
-        folded = [word if word.isascii() else _without_accents(word) for word in folded]
+        folded = _without_accents(folded)
     stems: list[str] = Stemmer.Stemmer(stemmer, 0).stemWords(folded)
-    if language == "tr":
-        return [stem.replace("ı", "i") for stem in stems]  # "I" in a foreign word is an "i"
-    whole = _KEPT_WHOLE.get(language, ())
-    return [
-        word if word in whole else stem or word for word, stem in zip(folded, stems, strict=True)
-    ]
+    if stemmer == "en":
+        return list(map(_KEPT_WHOLE.get, folded, stems))
+    if stemmer == "tr":
+        stems = [stem.replace("ı", "i") for stem in stems]  # "I" in a foreign word is an "i"
+    return [stem or word for word, stem in zip(folded, stems, strict=True)]
 
 
-def _without_accents(word: str) -> str:
-    return unicodedata.normalize("NFC", _LATIN_ACCENTS.sub("", unicodedata.normalize("NFD", word)))
+def roots_of(stems: list[str]) -> Ints:
+    """Each stem's first letters, as a link would spell them, in UTF-16 packed into one number."""
+    starts = np.array(_without_accents(stems), f"U{ROOT_LENGTH}")
+    return starts.view(np.uint32).astype("<u2").view("<u8")
+
+
+def _without_accents(words: list[str]) -> list[str]:
+    plain = list(words)
+    for index in (~np.fromiter(map(str.isascii, words), bool)).nonzero()[0].tolist():
+        apart = unicodedata.normalize("NFD", words[index])
+        plain[index] = unicodedata.normalize("NFC", _LATIN_ACCENTS.sub("", apart))
+    return plain

@@ -1,7 +1,7 @@
 """Documents as one long array of words, which every later stage reads with NumPy."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Self
 
@@ -19,8 +19,9 @@ from corymb.text.segmentation import segment
 from corymb.text.site_names import titles_without_sites
 from corymb.text.words import BREAK_MARK, SITE, STOP
 
-_BLOCK_CHARACTERS = 1 << 20  # bounds the list of strings that is alive at one time
-_BLANK_LINE = re.compile(r"\n\r?\n")
+_BLOCK_CHARACTERS = 1 << 19  # a block's arrays stay in the processor's cache
+_BREAK = f" {BREAK_MARK} "
+_LINK = re.compile(r"https?://[!#-;=?-~]*")
 
 
 @dataclass(frozen=True, slots=True)
@@ -65,25 +66,30 @@ class Tokens:
 
 
 def tokenize(
-    documents: Sequence[Document], language: str = "auto", stop_words: Sequence[str] = ()
+    documents: Sequence[Document],
+    language: str = "auto",
+    stop_words: Sequence[str] = (),
+    lexicon: Lexicon | None = None,
+    site_names: Container[str] | None = None,
 ) -> Tokens:
-    language = language_code(language)
-    lexicon = lexicon_for(detect_language(documents) if language == "auto" else language)
+    """A collection gives its own `lexicon` and `site_names`. Then a document reads the same in
+    any batch."""
+    if lexicon is None:
+        language = language_code(language)
+        lexicon = lexicon_for(detect_language(documents) if language == "auto" else language)
     fields = [""] * (2 * len(documents))
     fields[::2] = [document.title for document in documents]
     fields[1::2] = [document.text for document in documents]
-    for index, cut in titles_without_sites(documents).items():
+    for index, cut in titles_without_sites(documents, site_names).items():
         fields[2 * index + (not documents[index].title)] = cut
 
     words = read_words(fields, lexicon)
-    lengths = np.diff(np.flatnonzero(words == 0), prepend=-1).reshape(-1, 2)
-    tokens = Tokens(lexicon, words, lexicon.kinds[words], lengths)
-    bits = lexicon.language_bits[words]
-    tokens.kinds[foreign_function_words(bits, tokens.kinds, tokens.owners(), len(tokens))] = STOP
+    bounds = np.concatenate([[0], (words == 0).nonzero()[0] + 1])
+    kinds, bits = lexicon.kinds.take(words), lexicon.language_bits.take(words)
+    kinds[foreign_function_words(bits, kinds, bounds[:-1:2], site_names is not None)] = STOP
     if stop_words:
-        unwanted = term_keys(stop_words, lexicon)
-        tokens.kinds[np.isin(lexicon.keys[words], unwanted)] = STOP
-    return tokens
+        kinds[np.isin(lexicon.keys[words], term_keys(stop_words, lexicon))] = STOP
+    return Tokens(lexicon, words, kinds, (bounds[1:] - bounds[:-1]).reshape(-1, 2))
 
 
 def read_words(texts: Sequence[str], lexicon: Lexicon) -> Ints:
@@ -94,8 +100,10 @@ def read_words(texts: Sequence[str], lexicon: Lexicon) -> Ints:
         if text.count(FIELD_END) > len(block):
             text = f" {FIELD_END} ".join([*(one.replace(FIELD_END, " ") for one in block), ""])
         text = strip_markup(text)
+        if "://" in text:
+            text = _LINK.sub(_BREAK, text)
         if "\n" in text:
-            text = _BLANK_LINE.sub(f" {BREAK_MARK} ", text)
+            text = text.replace("\r\n", "\n").replace("\n\n", _BREAK)
         blocks.append(lexicon.read(segment(text)))
     return np.concatenate(blocks)
 

@@ -1,10 +1,12 @@
-"""Splits the text between two spaces into words, and tells what kind each is."""
+"""Splits runs of characters into words, and tells what kind each is."""
 
 import unicodedata
 from collections.abc import Sequence
 
+import numpy as np
 import regex
 
+from corymb.arrays import Ints
 from corymb.text.segmentation import is_unspaced
 
 # Kinds of token. Those from SITE up are terms: they are counted.
@@ -15,6 +17,8 @@ NUMBER = 3
 WORD = 4
 
 BREAK_MARK = "."
+# In capitals these are names, though some language has them as function words.
+ACRONYMS = frozenset({"US", "U.S.", "IT", "WHO", "UN", "U.N.", "EU", "AI", "OS", "MIT"})
 
 _TOKEN = regex.compile(
     r"""
@@ -33,11 +37,10 @@ _TOKEN = regex.compile(
         (?:(?<=\p{L})(?:\+\+|\#)(?![\p{L}+\#]))?              # C++, C#
       | &
     )
-    | [^\w&]
+    | [^\w&\s]
     """,
     regex.VERBOSE,
 )
-_LINK = regex.compile(r"(?:https?|ftp)://.*", regex.IGNORECASE)
 _SITE = regex.compile(
     r"@|^www\.|(?<!^asp|^vb|^ado)\.(?:com|org|net|edu|gov|info|biz|(?:co|com|org|ac|gov)\.\w\w)$"
 )
@@ -48,19 +51,24 @@ _ELIDING = ("fr", "it", "ca")
 _KOREAN_PARTICLE = regex.compile(
     r"(?<=\p{Hangul}{2})(?:에서는|에서|에게|에는|으로|부터|까지|[은는을를의에와])$"
 )
+_JAPANESE_ENDING = regex.compile(r"\p{Hiragana}{1,2}")
 _TIDY = str.maketrans("’ʼ‐‑", "''--", "\u00ad\u200b\u200e\u200f\u2060\ufeff\u0640")
 
 
-def split_words(chunk: str, language: str) -> list[str]:
-    """The words of a run of non-space characters, with BREAK_MARK for its punctuation.
+def split_words(runs: list[str], language: str) -> list[Sequence[str]]:
+    """The words of each run, with BREAK_MARK for its punctuation.
 
     A word that a hyphen ties to the one before it keeps the hyphen: `-hold` in `breath-hold`.
     """
-    if not chunk.isascii():
-        chunk = unicodedata.normalize("NFC", chunk).translate(_TIDY)
-    if "://" in chunk:
-        chunk = _LINK.sub(BREAK_MARK, chunk)
-    words = [word or BREAK_MARK for word in _TOKEN.findall(chunk)]
+    return [(run,) if run.isalnum() and run.isascii() else _split(run, language) for run in runs]
+
+
+def _split(run: str, language: str) -> list[str]:
+    if not run.isascii():
+        run = unicodedata.normalize("NFC", run).translate(_TIDY)
+        if run.isalpha() and language != "ko":
+            return [run]
+    words = [word or BREAK_MARK for word in _TOKEN.findall(run)]
     if language in _ELIDING:
         return [part for word in words for part in _ELISION.sub(r"\g<0> ", word).split()]
     if language == "ko":
@@ -68,17 +76,23 @@ def split_words(chunk: str, language: str) -> list[str]:
     return words
 
 
-def kind_of(folded: str) -> int:
-    """The kind of a word in lower case that is no function word."""
-    if folded.isalpha():
-        return WORD
-    if folded == BREAK_MARK:
+def kinds_of(folded: list[str]) -> Ints:
+    """The kinds of words in lower case, apart from a language's list of function words."""
+    return np.array(
+        [WORD if word.isalpha() and word < "\u3041" else _kind(word) for word in folded], np.uint8
+    )
+
+
+def _kind(word: str) -> int:
+    if word.isdigit():
+        return NUMBER
+    if word == BREAK_MARK:
         return BREAK
-    if folded == "&":
+    if word == "&" or (not word.isascii() and _JAPANESE_ENDING.fullmatch(word)):
         return STOP
-    if _SITE.search(folded):
+    if "." in word and _SITE.search(word):
         return SITE
-    return WORD if any(map(str.isalpha, folded)) else NUMBER
+    return WORD if any(map(str.isalpha, word)) else NUMBER
 
 
 def join_words(words: Sequence[str]) -> str:

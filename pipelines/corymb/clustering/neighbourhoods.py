@@ -1,0 +1,67 @@
+"""Groups a few hundred short texts by the company they keep.
+
+Two results on one subject often share no word, yet they resemble the same other results.
+"""
+
+import numpy as np
+
+from corymb.arrays import Floats, Ints, unit
+from corymb.clustering.cuts import cut
+from corymb.clustering.linkage import link_similarities
+from corymb.clustering.tree import Tree
+
+P = dict(f=0.6, p=0.85, g=0.45, t=0.14, tn=0.04, re=0.6, stray=0.03, rel=0.0)
+
+
+def second_order(similarities: Floats) -> Floats:
+    """The cosines between the rows of a matrix of similarities whose diagonal is 0."""
+    rows = similarities.copy()
+    np.fill_diagonal(rows, P["f"] * rows.max(1))
+    rows **= P["p"]
+    # Taking off the whole mean would split even a list that has one subject.
+    rows -= P["g"] * rows.mean(1, keepdims=True)
+    rows = unit(rows)
+    return rows @ rows.T  # type: ignore[no-any-return]
+
+
+def neighbourhood_tree(similarities: Floats) -> Tree:
+    return Tree.over_rows(link_similarities(second_order(similarities), "average"))
+
+
+def natural_groups(tree: Tree, similarities: Floats) -> Ints:
+    """Cuts the tree, more finely for a longer list, and lets each row move once."""
+    assignment = cut(tree, threshold=P["t"] + P["tn"] * np.log(tree.leaves / 64))
+    pull = pulls(similarities, assignment)
+    return np.where(pull.any(1), pull.argmax(1), assignment)
+
+
+def k_groups(tree: Tree, similarities: Floats, k: int) -> Ints:
+    """Exactly `k` groups, or one a row. Strays join a group, and use none up, if that can be."""
+    least = max(2, tree.leaves // (6 * k))
+    is_large = (tree.sizes >= least).astype(int)
+    large_after = (is_large[tree.leaves :] - is_large[tree.children].sum(1)).cumsum()
+    stages = np.flatnonzero(large_after == k)
+    if not len(stages):
+        return cut(tree, k)
+    assignment = cut(tree, tree.leaves - 1 - int(stages[-1]))
+    large = np.flatnonzero(np.bincount(assignment) >= least)
+    nearest = large[pulls(similarities, assignment)[:, large].argmax(1)]
+    return large.searchsorted(np.where(np.isin(assignment, large), assignment, nearest))
+
+
+def pulls(similarities: Floats, assignment: Ints) -> Floats:
+    """Rows x groups: between the sum and the mean of a row's similarities to a group's others."""
+    members = (assignment[:, None] == np.arange(assignment.max() + 1)).astype(np.float32)
+    others = np.maximum(members.sum(0) - members, 1)
+    return similarities @ members / others ** P["re"]  # type: ignore[no-any-return]
+
+
+def without_strays(assignment: Ints, similarities: Floats) -> Ints:
+    """Gives -1 to the rows that have next to nothing in common with their group."""
+    together = assignment[:, None] == assignment
+    sizes = np.bincount(assignment)[assignment]
+    fit = (similarities * together).sum(1) / np.sqrt(np.maximum(sizes - 1, 1))
+    usual = np.bincount(assignment, fit)[assignment] / sizes
+    stays = fit > np.maximum(P["stray"], P["rel"] * usual)
+    stays &= np.bincount(assignment, stays)[assignment] > 1
+    return np.where(stays, assignment, -1)

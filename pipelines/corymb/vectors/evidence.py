@@ -1,0 +1,82 @@
+"""Vectors for short result lists, where every shared scrap of a word or a link must count."""
+
+import re
+from collections.abc import Sequence
+
+import numpy as np
+
+from corymb.arrays import Floats, Ints, run_starts
+from corymb.text.corpus import Corpus
+from corymb.text.site_names import split_url
+from corymb.text.stems import ROOT_LENGTH
+from corymb.text.vague import vague_columns
+from corymb.vectors.tfidf import QUERY_WEIGHT, inverse_frequency
+
+TITLE_WEIGHT = 1.7
+HOST_WORD_WEIGHT = 0.6
+HOST_WEIGHT = 0.35
+VAGUE_WEIGHT = 0.5
+LONE_WEIGHT = 0.5  # a root that one result has only makes that result less like all others
+RARITY_POWER = 0.8  # the largest topic's words are common, and must still hold it together
+
+_URL_FURNITURE = re.compile(r"html|wiki|index")
+
+
+def evidence(corpus: Corpus, urls: Sequence[str], query_columns: Ints) -> Floats:
+    """Dense rows whose products are cosines. Columns that only one row has are left out.
+
+    A term counts as its root, its first few letters, which also finds it inside links.
+    """
+    roots, root_of = np.unique(corpus.roots(), return_inverse=True)
+    places = np.flatnonzero(corpus.columns >= 0)
+    owners, columns = corpus.tokens.owners()[places], root_of[corpus.columns[places]]
+    amounts = np.array([1, TITLE_WEIGHT])[corpus.tokens.in_title()[places]]
+    weights = np.ones(len(roots) + len(corpus))
+    weights[root_of[vague_columns(corpus)]] = VAGUE_WEIGHT
+    weights[root_of[query_columns]] = QUERY_WEIGHT
+    weights[len(roots) :] = HOST_WEIGHT
+    if any(urls):
+        found = zip((owners, columns, amounts), *_in_links(urls, roots), strict=True)
+        owners, columns, amounts = map(np.concatenate, found)
+
+    cells = columns * len(corpus) + owners
+    order = cells.argsort()
+    starts = run_starts(cells[order])
+    columns, owners = np.divmod(cells[order[starts]], len(corpus))
+    holders = np.bincount(columns, minlength=len(weights))
+    shared = holders > 1
+    weights *= inverse_frequency(holders, len(corpus)) ** RARITY_POWER
+    weights[~shared] *= LONE_WEIGHT
+    values = np.log1p(np.add.reduceat(amounts[order], starts)) * weights[columns]
+    values /= np.sqrt(np.bincount(owners, values**2))[owners]
+
+    rows = np.zeros((len(corpus), np.count_nonzero(shared) + 1), np.float32)
+    rows[owners, (shared.cumsum() * shared)[columns]] = values
+    return rows[:, 1:]
+
+
+def _in_links(urls: Sequence[str], roots: Ints) -> list[tuple[Ints, Ints, Floats]]:
+    """Rows, columns and amounts: of the roots in hosts and paths, then of the hosts."""
+    hosts, paths = zip(*map(split_url, urls), strict=True)
+    numbers = {host: number for number, host in enumerate(dict.fromkeys(hosts), len(roots))}
+    hosted = np.array([row for row, host in enumerate(hosts) if host], np.intp)
+    host_columns = np.array([numbers[host] for host in hosts if host], np.intp)
+
+    text = "\n".join(hosts) + "\n" + _URL_FURNITURE.sub("", "\n".join(paths))
+    data = (text.lower() + "\0" * ROOT_LENGTH).encode("utf-16-le", "replace")
+    letters = np.frombuffer(data, "<u2")
+    line_ends = np.flatnonzero(letters == ord("\n"))
+    is_letter = letters >= ord("a")
+    # Words run together in a host, so a root may start anywhere in it.
+    may_start = is_letter.copy()
+    path_start = line_ends[len(urls) - 1]
+    may_start[path_start + 1 :] &= ~is_letter[path_start:-1]
+    starts = np.flatnonzero(may_start)
+    windows = np.ndarray(len(letters) - ROOT_LENGTH + 1, "<u8", data, strides=(2,))[starts]
+    columns = roots.searchsorted(windows) % len(roots)
+    known = roots[columns] == windows
+    in_path, rows = np.divmod(line_ends.searchsorted(starts[known]), len(urls))
+    return [
+        (rows, columns[known], np.where(in_path, 1, HOST_WORD_WEIGHT)),
+        (hosted, host_columns, np.ones(len(hosted))),
+    ]
