@@ -124,6 +124,8 @@ def _collect(inputs: Iterable[tuple[Source, Numbered]]) -> Records:
         for number, record in numbered:
             numbers.append(number)
             records.append(record)
+            if not len(records) % 4096:
+                source.report_progress()
         records.parts.append(Part(source.name, source.unit, start, numbers))
         queries.add(source.query)
         if not numbers:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from itertools import chain, islice
 from typing import IO, Any
 
-import orjson
+from pydantic_core import from_json
 
 from corymb.documents import layout_of
 from corymb.errors import InputError, LimitError
@@ -14,7 +14,8 @@ from corymb.readers.engines import from_response
 from corymb.readers.records import Records
 from corymb.readers.source import Numbered, Source
 
-_LENIENT = json.JSONDecoder(strict=False, parse_constant=lambda _: None)
+_TOO_DEEP = "the JSON is nested past the limit of 200 levels."  # where `from_json` stops
+_LENIENT = json.JSONDecoder(strict=False)
 _NOT_SPACE = re.compile(r"\S")
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
@@ -33,27 +34,28 @@ def read_json(source: Source) -> Numbered:
 def _values(source: Source, text: IO[str]) -> Numbered:
     for number, line in enumerate(text, 1):
         try:
-            yield number, orjson.loads(line)
-        except orjson.JSONDecodeError:
+            yield number, from_json(line, cache_strings="keys")  # orjson would round a long id
+        except ValueError:
             if line.isspace():
                 continue
             try:
-                values = list(_lenient_values(source, line, number))
+                values = list(_all_values(source, line, number))
             except InputError:  # the value goes on past its line, or it is broken
-                yield from _spread_values(source, line + text.read(), number)
-            else:
-                yield from values
+                values = list(_all_values(source, line + text.read(), number))
+            yield from values
 
 
-def _spread_values(source: Source, text: str, line: int) -> Numbered:
+def _all_values(source: Source, text: str, line: int) -> Numbered:
     try:
-        yield line, orjson.loads(text)
-    except orjson.JSONDecodeError:
+        yield line, from_json(text, cache_strings="keys")
+    except ValueError as error:
+        if "recursion limit" in str(error):
+            raise source.error(_TOO_DEEP, line, LimitError) from None
         yield from _lenient_values(source, text, line)
 
 
 def _lenient_values(source: Source, text: str, line: int) -> Numbered:
-    """Also reads what programs write for JSON: NaN, half an emoji, values one after another."""
+    """Also reads what programs write for JSON: half an emoji, or values one after another."""
     first_line, counted, end = line, 0, 0
     while found := _NOT_SPACE.search(text, end):
         line += text.count("\n", counted, found.start())
@@ -62,9 +64,7 @@ def _lenient_values(source: Source, text: str, line: int) -> Numbered:
             value, end = _LENIENT.raw_decode(text, counted)
             value = json.loads(_SURROGATE.sub("\ufffd", json.dumps(value, ensure_ascii=False)))
         except RecursionError:
-            raise source.error(
-                "the JSON is nested past the limit of about 1,000 levels.", line, LimitError
-            ) from None
+            raise source.error(_TOO_DEEP, line, LimitError) from None
         except json.JSONDecodeError as error:
             start = f" in the value that starts on line {line}" if error.lineno > 1 else ""
             raise source.error(

@@ -15,6 +15,7 @@ from tempfile import SpooledTemporaryFile
 from typing import IO, Any, TypeAlias
 
 from corymb.errors import InputError, LimitError
+from corymb.progress import report
 
 # Each record with its line, row or item number; 0 if it has none.
 Numbered: TypeAlias = Iterator[tuple[int, Any]]
@@ -82,6 +83,11 @@ class Source:
         allowed = max(ALWAYS_ALLOWED_BYTES, MAX_EXPANSION * self.size)
         return min(allowed, self.max_bytes or allowed)
 
+    def report_progress(self) -> None:
+        at = self.data.tell()
+        end = self.data.seek(0, io.SEEK_END)
+        report("Reading", self.data.seek(at), end)
+
     def count_unpacked(self, more: int) -> None:
         self._counted += more
         self.check_unpacked(self._counted)
@@ -94,7 +100,7 @@ class Source:
         else:
             cause = (
                 f"it unpacks to over {ALWAYS_ALLOWED_BYTES // MIB} MiB and over {MAX_EXPANSION} "
-                "times its size, which is the limit for compressed files."
+                "times its size, which is the limit."
             )
         raise self.error(cause, kind=LimitError)
 

@@ -11,6 +11,7 @@ from corymb.readers.source import Numbered, Source
 Row: TypeAlias = tuple[int, list[Any]]
 
 SAMPLE_ROWS = 50
+_CELL_BYTES = 16
 _TEXT_NAMES = {*FIELD_NAMES["title"], *FIELD_NAMES["text"]}
 _KNOWN_NAMES = {name for names in FIELD_NAMES.values() for name in names}
 
@@ -59,6 +60,7 @@ def records_of(source: Source, sample: Sequence[Row], rest: Iterable[Row]) -> Nu
         for number, cells in rows:
             if len(cells) < width:
                 short.append(number)
+                source.count_unpacked(_CELL_BYTES * (width - len(cells)))
                 cells += padding[len(cells) :]
             record = dict(zip(names, cells, strict=False))
             if len(cells) > width and filled(cells[width:]):

@@ -93,9 +93,14 @@ ALGORITHMS: dict[str, dict[str, Any]] = {
     },
 }
 
-_JAVA_CLASSES = {
-    **{bool: "Boolean", int: "Integer", float: "Double", str: "String"},
-    **{list: "ArrayList", dict: "LinkedHashMap", type(None): "null"},
+_JAVA_CLASSES: dict[type, str] = {
+    bool: "Boolean",
+    int: "Integer",
+    float: "Double",
+    str: "String",
+    list: "ArrayList",
+    dict: "LinkedHashMap",
+    type(None): "null",
 }
 
 
