@@ -22,6 +22,12 @@ def run_starts(ordered: NDArray[Any]) -> Ints:
     return begins.nonzero()[0]
 
 
+def run_lengths(starts: Ints, total: int) -> Ints:
+    lengths = np.full(len(starts), total)
+    lengths[:-1] = starts[1:]
+    return lengths - starts
+
+
 def spans(starts: Ints, lengths: Ints) -> Ints:
     """The ranges from each start, of each length, joined."""
     shifts = (starts - lengths.cumsum() + lengths).repeat(lengths)

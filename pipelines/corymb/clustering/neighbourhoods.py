@@ -10,7 +10,7 @@ from corymb.clustering.cuts import cut
 from corymb.clustering.linkage import link_similarities
 from corymb.clustering.tree import Tree
 
-P = dict(f=0.6, p=0.85, g=0.45, t=0.14, tn=0.04, re=0.6, stray=0.03, rel=0.0)
+P = dict(f=0.6, p=0.85, g=0.45, t=0.14, tn=0.04, re=0.6, stray=0.05, rel=0.3)
 
 
 def second_order(similarities: Floats) -> Floats:

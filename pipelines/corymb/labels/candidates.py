@@ -5,99 +5,84 @@ from typing import NamedTuple
 
 import numpy as np
 
-from corymb.arrays import Ints, run_starts
-from corymb.labels.profiles import Profiles
-from corymb.text.corpus import Corpus
+from corymb.arrays import Floats, run_lengths, run_starts
+from corymb.labels.sample import Sample
 from corymb.text.words import NUMBER, STOP, join_words
 
 LONGEST = 4  # words in a phrase
-_MEMBERS_READ = 200  # of each group, best first
-_TOKENS_READ = 120  # of each member
+_BREVITY = np.array([1, 1, 0.87, 0.75])  # by the number of words
+_SUPPORT_POWER = 0.65  # lower lets a fuller phrase that fewer members have beat a lone word
+_OPEN_END_COST = 0.2  # of a phrase that is always followed, or preceded, by another term
 _SPELLINGS_READ = 12
-_STEPS = np.arange(LONGEST)
-# Odd multipliers, one for each place in a phrase and one for its group.
-_SALTS = np.array([0x9E3779B97F4A7C15**n % 2**64 for n in range(1, LONGEST + 2)], np.uint64)
-
-P = dict(query=0.25, power=0.8, lone=0.5, length=0.9, title=0.0, number=0.3, stop=0.9)
+_STEPS = np.arange(LONGEST)[:, None]
+# Odd multipliers: one for a phrase's group, and one for each place in it.
+_SALTS = np.array([[0x9E3779B97F4A7C15**n % 2**64] for n in range(1, LONGEST + 2)], np.uint64)
 
 
 class Phrase(NamedTuple):
     text: str
     words: list[str]
     kinds: list[int]  # of each word
-    columns: frozenset[int]  # of its terms
+    columns: list[int]  # of each word, or -1
+    terms: frozenset[int]  # the columns that tell one label from another
     following: str  # the next word, where the phrase was found
 
 
 class Candidates:
     """Spellings that share their stems are one phrase."""
 
-    def __init__(self, corpus: Corpus, profiles: Profiles, query_columns: Ints) -> None:
-        tokens = corpus.tokens
-        read = profiles.best_fitting(_MEMBERS_READ)
-        places, sizes = tokens.positions(profiles.members[read], _TOKENS_READ)
-        member = read.repeat(sizes)
-        group = profiles.group_of_member[member]
-        words, kinds, columns = tokens.words[places], tokens.kinds[places], corpus.columns[places]
-        kinds[sizes.cumsum() - 1] = 0  # a text that was cut short ends in a break too
-        self._spellings = tokens.lexicon.spellings
-        self._words, self._kinds, self._columns = words, kinds, columns
+    def __init__(self, sample: Sample, worth: Floats) -> None:
+        """`worth` is what each cell's term adds to a label. A phrase's ends must add something."""
+        self._sample = sample
+        kinds, is_term = sample.kinds, sample.kinds >= NUMBER
+        weights = np.zeros(len(kinds))
+        weights[sample.terms] = worth[sample.cells]
+        is_end = is_term & (weights > 0)
 
-        terms = np.flatnonzero(kinds >= NUMBER)
-        cell = profiles.cells.searchsorted(group[terms] << 32 | columns[terms])
-        cell_weights = profiles.weights * np.where(
-            corpus.kinds[profiles.columns] == NUMBER, P["number"], 1
-        )
-        first_cell = run_starts(profiles.groups)
-        top = np.maximum.reduceat(cell_weights, first_cell)
-        cell_weights /= top[profiles.groups]
-        in_query = np.zeros(len(corpus.keys), bool)
-        in_query[query_columns] = True
-        cell_weights[in_query[profiles.columns]] = P["query"]
-        weights = np.zeros(len(words))
-        weights[terms] = cell_weights[cell]
-        is_edge = weights > 0.02
+        # A column for each start, and a row for each length.
+        starts = is_end.nonzero()[0]
+        window = np.minimum(starts + _STEPS, len(kinds) - 1)
+        whole = (is_term | (kinds == STOP))[window]
+        hashes = sample.corpus.tokens.lexicon.keys[sample.words][window] * _SALTS[1:]
+        hashes[0] += sample.groups[starts].astype(np.uint64) * _SALTS[0]
+        sums = weights[window]
+        for row in range(1, LONGEST):
+            whole[row] &= whole[row - 1]
+            hashes[row] += hashes[row - 1]
+            sums[row] += sums[row - 1]
+        found = (whole & is_end[window]).ravel().nonzero()[0]
+        found = found[hashes.take(found).argsort(kind="stable")]
 
-        starts = np.flatnonzero(is_edge)
-        window = np.minimum(starts[:, None] + _STEPS, len(words) - 1)
-        passable = (kinds == STOP) | (kinds >= NUMBER)
-        whole = np.logical_and.accumulate(passable[window], 1) & is_edge[window]
-        row, last = whole.nonzero()
-        hashes = (tokens.lexicon.keys[words][window] * _SALTS[:-1]).cumsum(1)[whole]
-        starts, weight = starts[row], weights[window].cumsum(1)[whole]
-        hashes += group[starts].astype(np.uint64) * _SALTS[-1]
+        firsts = run_starts(hashes.take(found))
+        lasts, starts = window.take(found), starts[found % max(1, len(starts))]
+        is_new_holder = np.ones(len(found), np.intp)
+        is_new_holder[1:] = sample.members[starts[1:]] != sample.members[starts[:-1]]
+        is_new_holder[firsts] = 1
+        holders, uses = np.add.reduceat(is_new_holder, firsts), run_lengths(firsts, len(found))
+        open_ends = np.add.reduceat(is_term[starts - 1] * 1 + is_term[lasts + 1], firsts) / uses
+        scores = sums.take(found[firsts]) * (holders - 0.5) ** _SUPPORT_POWER
+        scores *= (1 - _OPEN_END_COST * open_ends) * _BREVITY[lasts[firsts] - starts[firsts]]
 
-        order = hashes.argsort(kind="stable")
-        self._starts = starts = starts[order]
-        firsts = run_starts(hashes[order])
-        new_holder = np.ones(len(order), bool)
-        new_holder[1:] = member[starts[1:]] != member[starts[:-1]]
-        new_holder[firsts] = True
-        holders = np.add.reduceat(new_holder, firsts, dtype=np.intp) if len(firsts) else firsts
-
-        one = order[firsts]
-        groups, last = group[starts[firsts]], last[one]
-        # A phrase's words vouch for it, as far as members hold the phrase whole.
-        scores = weight[one] * (holders - P["lone"]) ** P["power"] * P["length"] ** last
-        ranked = np.lexsort((-scores.round(6), groups))
-        self._bounds = groups[ranked].searchsorted(np.arange(len(profiles.sizes) + 1)).tolist()
-        ends = np.append(firsts[1:], len(order))
-        self._ranked = np.column_stack([firsts, ends, last + 1])[ranked]
+        groups = sample.groups[starts[firsts]]
+        self._ranked = np.lexsort((-scores.round(6), groups))
+        self._bounds = [
+            0,
+            *np.bincount(groups, minlength=len(sample.profiles.sizes)).cumsum().tolist(),
+        ]
+        self._firsts, self._uses, self._starts, self._lasts = firsts, uses, starts, lasts
 
     def of(self, group: int) -> Iterator[Phrase]:
         """The group's phrases, best first, each in its commonest spelling."""
-        for rank in range(self._bounds[group], self._bounds[group + 1]):
-            first, end, length = self._ranked[rank].tolist()
-            starts = self._starts[first : min(end, first + _SPELLINGS_READ)].tolist()
-            forms = [self._words[start : start + length].tobytes() for start in starts]
+        sample = self._sample
+        spellings = sample.corpus.tokens.lexicon.spellings
+        for phrase in self._ranked[self._bounds[group] : self._bounds[group + 1]]:
+            first, uses = int(self._firsts[phrase]), min(int(self._uses[phrase]), _SPELLINGS_READ)
+            starts = self._starts[first : first + uses].tolist()
+            length = int(self._lasts[first]) + 1 - starts[0]
+            forms = [sample.words[start : start + length].tobytes() for start in starts]
             start = starts[forms.index(max(forms, key=forms.count))]
-            *words, following = map(
-                self._spellings.__getitem__, self._words[start : start + length + 1].tolist()
-            )
-            yield Phrase(
-                join_words(words),
-                words,
-                self._kinds[start : start + length].tolist(),
-                frozenset(self._columns[start : start + length].tolist()) - {-1},
-                following,
-            )
+            end = start + length
+            *words, following = [spellings[word] for word in sample.words[start : end + 1].tolist()]
+            kinds, columns = sample.kinds[start:end].tolist(), sample.columns[start:end].tolist()
+            terms = frozenset(columns) - {-1}
+            yield Phrase(join_words(words), words, kinds, columns, terms, following)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from corymb.arrays import Floats, Ints, Sparse, run_starts, spans
+from corymb.arrays import Floats, Ints, Sparse, run_lengths, run_starts, spans
 
 
 class Profiles:
@@ -26,7 +26,7 @@ class Profiles:
         self.cells: Ints = cells[order[starts]]
         self.groups: Ints = self.cells >> 32
         self.columns: Ints = self.cells & 0xFFFFFFFF
-        self.holders: Ints = np.diff(starts, append=len(cells))  # members that have the term
+        self.holders: Ints = run_lengths(starts, len(cells))  # members that have the term
 
         cell_of_entry = np.empty_like(order)
         cell_of_entry[order] = np.arange(len(starts)).repeat(self.holders)
@@ -40,11 +40,12 @@ class Profiles:
         everywhere = np.bincount(rows.indices)[self.columns]
         elsewhere = (everywhere - self.holders) / np.maximum(rows.shape[0] - sizes, 1)
         contrast = np.maximum(1 - elsewhere * sizes / self.holders, 0.02)
-        self.weights: Floats = means * contrast * (self.holders / everywhere) ** 0.25
+        self.weights: Floats = means * contrast
         # A term of one member says nothing about a larger group.
         self.weights[(self.holders == 1) & (sizes > 1)] *= 0.1
 
+        self._by_fit = np.lexsort((-self.fit, self.group_of_member))
+
     def best_fitting(self, limit: int) -> Ints:
         """Places in `members` of each group's best members, best first."""
-        order = np.lexsort((-self.fit, self.group_of_member))
-        return order[spans(self.first_member, np.minimum(self.sizes, limit))]
+        return self._by_fit[spans(self.first_member, np.minimum(self.sizes, limit))]

@@ -6,18 +6,29 @@ from typing import NamedTuple
 
 import numpy as np
 
-from corymb.arrays import Floats, Ints, Sparse, spans
-from corymb.labels.candidates import Candidates
+from corymb.arrays import Floats, Ints, Sparse, run_starts
+from corymb.labels.candidates import Candidates, Phrase
 from corymb.labels.profiles import Profiles
 from corymb.labels.rules import Rule
 from corymb.labels.rules.fragments import fragment
 from corymb.labels.rules.numbers import only_numbers
 from corymb.labels.rules.query import only_the_query
+from corymb.labels.sample import Sample
 from corymb.text.corpus import Corpus
-from corymb.text.words import WORD
+from corymb.text.vague import vague_columns
+from corymb.text.words import NUMBER, SITE, WORD, bare
 
 TERMS_SHOWN = 8
-NO_QUERY: Ints = np.zeros(0, np.intp)
+NO_COLUMNS: Ints = np.zeros(0, np.intp)
+
+# What a term is worth in a label, beside a plain word of the same weight.
+_KIND_WORTH = np.zeros(WORD + 1)
+_KIND_WORTH[[SITE, NUMBER, WORD]] = 0.001, 0.3, 1
+_VAGUE_WORTH = 0.5
+_QUALIFIER_WORTH = 8
+# And these are beside the group's best term.
+_QUERY_WORTH = 0.4  # enough for "Jacksonville Jaguars" to beat "Jacksonville"
+_LEAST_WORTH = 0.06
 
 
 class Description(NamedTuple):
@@ -34,49 +45,88 @@ def describe(
     corpus: Corpus,
     rows: Sparse,
     groups: Sequence[Ints],
-    query_columns: Ints = NO_QUERY,
+    query_columns: Ints = NO_COLUMNS,
     rules: Sequence[Rule] = (),
     taken: Collection[frozenset[int]] = (),
+    qualifiers: Ints = NO_COLUMNS,
 ) -> list[Description]:
     """Describes groups of the corpus's TF-IDF `rows`. No label has the terms of one `taken`."""
     if not groups:
         return []
     profiles = Profiles(rows, groups)
-    candidates = Candidates(corpus, profiles, query_columns)
-    scores = (np.sqrt(profiles.sizes / rows.shape[0]) * profiles.coherence**0.5).round(4)
+    sample = Sample(corpus, profiles)
+    weights, worth = _worth(corpus, profiles, query_columns, qualifiers)
+    scores = np.sqrt(profiles.sizes / rows.shape[0] * profiles.coherence).round(4).tolist()
     rules = [fragment, only_numbers, only_the_query(query_columns), *rules]
+    labels = _distinct_labels(Candidates(sample, worth), scores, rules, set(taken))
 
-    used = set(taken)
-    labels: dict[int, tuple[str, frozenset[int]]] = {}
-    nameless = (f"Other {n}" if n > 1 else "Other" for n in count(1))
-    for group in np.argsort(-scores, kind="stable").tolist():
+    shown = _top_cells(profiles, weights, worth > 0)
+    spellings, columns = sample.spellings(shown), profiles.columns[shown].tolist()
+    shown_weights = weights[shown].round(4).tolist()
+    term_bounds = pairwise([*run_starts(profiles.groups[shown]).tolist(), len(shown)])
+    member_bounds = pairwise([*profiles.first_member.tolist(), len(profiles.members)])
+    representatives = profiles.members[profiles.best_fitting(1)].tolist()
+    descriptions = []
+    for group, ((first, last), (start, end)) in enumerate(
+        zip(term_bounds, member_bounds, strict=True)
+    ):
+        label = labels[group]
+        as_in_label = dict(zip(label.columns, map(bare, label.words), strict=True))
+        terms = list(map(as_in_label.get, columns[first:last], spellings[first:last]))
+        descriptions.append(
+            Description(
+                label.text,
+                label.terms,
+                terms,
+                shown_weights[first:last],
+                scores[group],
+                representatives[group],
+                profiles.fit[start:end],
+            )
+        )
+    return descriptions
+
+
+def _worth(
+    corpus: Corpus, profiles: Profiles, query_columns: Ints, qualifiers: Ints
+) -> tuple[Floats, Floats]:
+    """Each cell's weight among its group's terms, and what it adds to a label."""
+    factors = _KIND_WORTH[corpus.kinds]
+    factors[vague_columns(corpus)] *= _VAGUE_WORTH
+    weights = (profiles.weights * factors[profiles.columns]).round(9)
+    boosts = np.ones(len(factors))
+    boosts[qualifiers] = _QUALIFIER_WORTH
+    boosts[query_columns] = 0
+    boosts = boosts[profiles.columns]
+    best = np.maximum.reduceat(weights, run_starts(profiles.groups))
+    worth = weights * boosts / np.maximum(best, 1e-9)[profiles.groups]
+    worth[worth < _LEAST_WORTH] = 0
+    worth[boosts == 0] = _QUERY_WORTH
+    return weights, worth
+
+
+def _top_cells(profiles: Profiles, weights: Floats, is_worthy: Ints) -> Ints:
+    """Group after group, best first. Every group has at least one."""
+    is_shown = is_worthy & (profiles.holders > np.minimum(profiles.sizes - 1, 1)[profiles.groups])
+    is_shown |= (np.bincount(profiles.groups, is_shown) == 0)[profiles.groups]
+    cells = is_shown.nonzero()[0]
+    groups = profiles.groups[cells]
+    ranks = np.arange(len(cells)) - groups.searchsorted(groups)
+    return cells[np.lexsort((-weights[cells], groups))][ranks < TERMS_SHOWN]
+
+
+def _distinct_labels(
+    candidates: Candidates, scores: list[float], rules: Sequence[Rule], used: set[frozenset[int]]
+) -> dict[int, Phrase]:
+    """The better group chooses first."""
+    labels = {}
+    nameless = (f"Other {number}" if number > 1 else "Other" for number in count(1))
+    for group in sorted(range(len(scores)), key=scores.__getitem__, reverse=True):
         for phrase in candidates.of(group):
-            if phrase.columns not in used and not any(rule(phrase) for rule in rules):
-                used.add(phrase.columns)
-                labels[group] = phrase.text, phrase.columns
+            if phrase.terms not in used and not any(rule(phrase) for rule in rules):
+                used.add(phrase.terms)
+                labels[group] = phrase
                 break
         else:
-            labels[group] = next(nameless), frozenset()
-
-    representatives = profiles.members[profiles.best_fitting(1)].tolist()
-    bounds = pairwise([*profiles.first_member.tolist(), len(profiles.members)])
-    details = zip(
-        _top_terms(corpus, profiles), scores.tolist(), representatives, bounds, strict=True
-    )
-    return [
-        Description(*labels[group], *terms, score, representative, profiles.fit[start:end])
-        for group, (terms, score, representative, (start, end)) in enumerate(details)
-    ]
-
-
-def _top_terms(corpus: Corpus, profiles: Profiles) -> list[tuple[list[str], list[float]]]:
-    weights = (profiles.weights * np.where(corpus.kinds[profiles.columns] == WORD, 1, 1e-3)).round(
-        7
-    )
-    order = np.lexsort((-weights, profiles.groups))
-    sizes = np.bincount(profiles.groups, minlength=len(profiles.sizes))
-    shown = np.minimum(sizes, TERMS_SHOWN)
-    chosen = order[spans(sizes.cumsum() - sizes, shown)]
-    terms, values = corpus.spellings(profiles.columns[chosen]), weights[chosen].round(4).tolist()
-    bounds = pairwise([0, *shown.cumsum().tolist()])
-    return [(terms[start:end], values[start:end]) for start, end in bounds]
+            labels[group] = Phrase(next(nameless), [], [], [], frozenset(), "")
+    return labels

@@ -29,8 +29,8 @@ class TextOptions(Options):
     """More words to ignore."""
 
 
-class DocumentOptions(TextOptions):
-    """How documents become vectors, and groups get their names."""
+class VectorOptions(TextOptions):
+    """How documents become vectors."""
 
     query: Annotated[str, Field(max_length=10_000)] | None = None
     """The query that found these documents. Its words count less and never label a group alone."""
@@ -44,12 +44,6 @@ class DocumentOptions(TextOptions):
     embeddings: Annotated[Embeddings, ADVANCED] = None
     """Your own vectors: the field that holds each document's, or one row for each document."""
 
-    banned_labels: Annotated[Strings, ADVANCED] = []  # noqa: RUF012
-    """Phrases that may not be labels."""
-
-    explain: Annotated[bool, ADVANCED] = False
-    """Add each group's term weights and each member's fit."""
-
     @model_validator(mode="after")
     def _check_vectors(self) -> Self:
         if self.embeddings is not None and self.vectors != "auto":
@@ -57,6 +51,16 @@ class DocumentOptions(TextOptions):
         if self.encoder is not None and self.vectors != "encoder":
             raise ValueError("Option 'encoder' needs 'vectors' set to 'encoder'.")
         return self
+
+
+class DocumentOptions(VectorOptions):
+    """The same, and how groups get their names."""
+
+    banned_labels: Annotated[Strings, ADVANCED] = []  # noqa: RUF012
+    """Phrases that may not be labels."""
+
+    explain: Annotated[bool, ADVANCED] = False
+    """Add each group's term weights and each member's fit."""
 
 
 class ClusterOptions(MethodOptions, DocumentOptions):

@@ -7,8 +7,10 @@ from typing import Any
 import numpy as np
 
 from corymb.arrays import Ints, Sparse, run_starts, spans
+from corymb.labels.qualifiers import qualifier_columns
 from corymb.labels.rules import Rule
 from corymb.labels.rules.banned import banned
+from corymb.labels.rules.sites import names_a_site
 from corymb.labels.selection import Description, describe
 from corymb.options.cluster import DocumentOptions
 from corymb.results import Cluster, Result
@@ -27,8 +29,6 @@ def assemble(
 
     `memberships`, rows x groups, holds probabilities and replaces the top level.
     """
-    if options.banned_labels:
-        rules = [*rules, banned(options.banned_labels, prepared.corpus)]
     if memberships is None:
         groups, chances = groups_of(levels[0]), None
     else:
@@ -36,7 +36,7 @@ def assemble(
         groups = np.split(by_group.indices, by_group.indptr[1:-1])[: by_group.shape[1]]
         chances = np.split(by_group.data.astype(float).round(4), by_group.indptr[1:-1])
 
-    builder = _Builder(prepared, options.explain, rules)
+    builder = _Builder(prepared, options, rules)
     clusters = builder.add_level(groups, [None] * len(groups), chances)
     parents = list(zip(clusters, groups, strict=True))
     for level in levels[1:]:
@@ -58,10 +58,16 @@ def groups_of(assignment: Ints) -> list[Ints]:
 
 
 class _Builder:
-    def __init__(self, prepared: Prepared, explain: bool, rules: Sequence[Rule]) -> None:
+    def __init__(self, prepared: Prepared, options: DocumentOptions, rules: Sequence[Rule]) -> None:
         self.top: list[Cluster] = []
         self.ids = [document.id for document in prepared.documents]
-        self._prepared, self._explain, self._rules = prepared, explain, rules
+        self._prepared, self._explain = prepared, options.explain
+        documents, corpus = prepared.documents, prepared.corpus
+        originals = [documents[at] for at in prepared.originals.tolist()]
+        self._rules = [names_a_site(originals, prepared.tfidf, prepared.query_columns), *rules]
+        if options.banned_labels:
+            self._rules.append(banned(options.banned_labels, corpus))
+        self._qualifiers = qualifier_columns(originals, prepared.query, corpus)
         self._taken: set[frozenset[int]] = set()
         copies = np.bincount(prepared.row_of + 1, minlength=1)
         self._copies, self._first_copy = copies[1:], copies.cumsum()[:-1]
@@ -93,6 +99,7 @@ class _Builder:
             prepared.query_columns,
             self._rules,
             self._taken,
+            self._qualifiers,
         )
         self._taken.update(description.columns for description in described)
         members = self._members(groups)

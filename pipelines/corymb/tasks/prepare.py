@@ -5,9 +5,9 @@ from typing import Any
 
 import numpy as np
 
-from corymb.arrays import Ints, Rows, Sparse, run_starts
+from corymb.arrays import Ints, Rows, Sparse, run_lengths, run_starts
 from corymb.documents import Document
-from corymb.options.cluster import DocumentOptions
+from corymb.options.cluster import VectorOptions
 from corymb.readers import Records, as_records
 from corymb.text.corpus import Corpus
 from corymb.text.tokens import tokenize
@@ -31,7 +31,7 @@ class Prepared:
     vectors: str  # the name of those, for a result's `meta`
 
 
-def prepare(items: Any, options: DocumentOptions) -> Prepared:
+def prepare(items: Any, options: VectorOptions) -> Prepared:
     records = as_records(items)
     documents = records.documents(options.fields)
     query = (records.query or "") if options.query is None else options.query
@@ -63,7 +63,7 @@ def fold_copies(documents: list[Document], fingerprints: Ints) -> tuple[Ints, In
     """Each document's row and each row's original. Rows are in the order of their fingerprints."""
     order = fingerprints.argsort()[np.count_nonzero(fingerprints == 0) :]
     starts = run_starts(fingerprints[order])
-    sizes = np.diff(starts, append=len(order))
+    sizes = run_lengths(starts, len(order))
     row_of = np.full(len(documents), -1)
     row_of[order] = np.arange(len(starts)).repeat(sizes)
     originals = order[starts]

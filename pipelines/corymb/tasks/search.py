@@ -13,8 +13,7 @@ from corymb.clustering.neighbourhoods import (
     neighbourhood_tree,
     without_strays,
 )
-from corymb.clustering.tree import Tree
-from corymb.options.cluster import ClusterOptions, DocumentOptions
+from corymb.options.cluster import ClusterOptions
 from corymb.tasks.assemble import groups_of
 from corymb.tasks.prepare import Prepared
 from corymb.vectors.evidence import evidence
@@ -30,12 +29,6 @@ def is_result_list(prepared: Prepared, k: int | None = None) -> bool:
     if prepared.query:
         return len(prepared.corpus) <= LONGEST_RESULT_LIST
     return len(prepared.corpus) <= (_LONGEST_WITH_K if k else _LONGEST_WITHOUT_QUERY)
-
-
-def result_tree(prepared: Prepared, options: DocumentOptions) -> Tree:
-    """The tree that `group_results` starts from."""
-    with one_blas_thread():
-        return neighbourhood_tree(_compare(prepared, options)[1])
 
 
 def group_results(prepared: Prepared, options: ClusterOptions) -> tuple[list[Ints], dict[str, Any]]:
@@ -56,7 +49,7 @@ def group_results(prepared: Prepared, options: ClusterOptions) -> tuple[list[Int
     return levels, {"method": "average", "vectors": vectors}
 
 
-def _compare(prepared: Prepared, options: DocumentOptions) -> tuple[Floats, Floats, str]:
+def _compare(prepared: Prepared, options: ClusterOptions) -> tuple[Floats, Floats, str]:
     """The similarities that keep a row in a group, those that form groups, and their name."""
     if prepared.vectors != "tfidf":
         from corymb.vectors.dense import centred

@@ -10,4 +10,4 @@ from corymb.text.tokens import term_keys
 def banned(labels: Sequence[str], corpus: Corpus) -> Rule:
     lexicon = corpus.tokens.lexicon
     refused = {frozenset(term_keys([label], lexicon).tolist()) for label in labels}
-    return lambda phrase: frozenset(corpus.keys[list(phrase.columns)].tolist()) in refused
+    return lambda phrase: frozenset(corpus.keys[list(phrase.terms)].tolist()) in refused

@@ -6,4 +6,4 @@ from corymb.labels.rules import Rule
 
 def only_the_query(query_columns: Ints) -> Rule:
     query = frozenset(query_columns.tolist())
-    return lambda phrase: phrase.columns <= query
+    return lambda phrase: phrase.terms <= query

@@ -1,0 +1,35 @@
+"""Where documents come from is not what they are about."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+
+import numpy as np
+
+from corymb.arrays import Ints, Sparse
+from corymb.documents import Document, plain_name
+from corymb.labels.candidates import Phrase
+from corymb.labels.rules import Rule
+
+_HOST = re.compile(r"//([^/?#:\s]+)")
+
+
+def names_a_site(documents: Sequence[Document], rows: Sparse, query_columns: Ints) -> Rule:
+    """A name counts as a site's if that site has at least half as many documents as the name."""
+    hosts = _HOST.findall(" ".join([document.url for document in documents]))
+    sites = Counter(" ".join(hosts).lower().replace("-", "").replace(".", " ").split())
+    sites.update([plain_name(document.source) for document in documents if document.source])
+    frequency = np.bincount(rows.indices)
+    query = query_columns.tolist()
+
+    def is_site(name: str, columns: list[int]) -> bool:
+        pages = sites.get(name.lower(), 0)
+        return pages > 1 and 2 * pages >= min(frequency[column] for column in columns)
+
+    def rule(phrase: Phrase) -> bool:
+        words = zip(phrase.words, phrase.columns, strict=True)
+        return is_site("".join(phrase.words), list(phrase.terms)) or any(
+            is_site(word, [column]) for word, column in words if column >= 0 and column not in query
+        )
+
+    return rule
