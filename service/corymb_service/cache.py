@@ -54,15 +54,15 @@ class RedisShelf:
         self._link, self._seconds = link, seconds
 
     def get(self, key: str, patience: float) -> bytes | None:
-        def claim_or_read(redis: Redis) -> Any:
-            steps = redis.pipeline(transaction=False)
-            steps.set(key, _CLAIMED, px=int(1000 * patience), nx=True)
-            steps.get(key)
-            claimed, entry = steps.execute()
-            return None if claimed else entry
+        def read_or_claim(redis: Redis) -> Any:
+            # Two steps, so that a frozen Redis is sent no claim to act on when it thaws.
+            entry = redis.get(key)
+            if entry is None and not redis.set(key, _CLAIMED, px=int(1000 * patience), nx=True):
+                return _CLAIMED
+            return entry
 
         started = time.monotonic()
-        while (entry := self._link.ask(claim_or_read)) == _CLAIMED:
+        while (entry := self._link.ask(read_or_claim)) == _CLAIMED:
             waited = time.monotonic() - started
             if waited > patience:
                 return None

@@ -3,10 +3,10 @@
 import math
 import time
 from collections.abc import Callable, Mapping, Sequence
-from functools import cached_property
 from typing import Any
 
 from flask import Request
+from werkzeug.utils import cached_property  # the standard one makes threads wait for each other
 
 from corymb.errors import InputError, LimitError
 from corymb.options.base import Parsed
@@ -111,7 +111,7 @@ class Call:
         """
         cache, request = self.runtime.cache, self.request
         name = cache.key(encode([request.path, *key]), request.query_string, self.body)
-        patience = 0.5 + len(self.body) / _BYTES_PER_SECOND
+        patience = 0.2 + len(self.body) / _BYTES_PER_SECOND
         with watch(self._check_time):
             encoded, self.hit = cache.fetch(name, lambda: encode(compute()), patience)
         answer = decode(encoded)

@@ -73,7 +73,8 @@ class Front:
         raise too_large("The body", self._largest)
 
     def _lane(self, environ: Environ, route: Route | None, size: int) -> Lane:
-        if route is None or route.access == "open":
+        # /readyz may wait on the store, and /healthz must not wait behind it.
+        if route is None or (route.access == "open" and route.path != "/readyz"):
             return self._open
         if not route.standalone:
             return self._heavy if route.heavy else self._stored

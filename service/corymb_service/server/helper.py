@@ -14,7 +14,7 @@ from corymb_service.api import App
 from corymb_service.errors import UnavailableError
 from corymb_service.server.wsgi import Environ, Reply, respond
 
-NICENESS = 10
+NICENESS = 5
 
 log = logging.getLogger(__name__)
 

@@ -1,5 +1,6 @@
 """Run the HTTP service."""
 
+import os
 from pathlib import Path
 
 import click
@@ -16,6 +17,8 @@ def command(port: int | None, host: str | None, workers: int | None, config: Pat
     Settings also come from CORYMB_* variables. Any address but a loopback one needs
     CORYMB_API_KEYS.
     """
+    if os.name == "nt":
+        raise click.ClickException("The server needs Linux or macOS. On Windows use WSL or Docker.")
     from corymb_service.server import serve
     from corymb_service.settings import Settings
 
