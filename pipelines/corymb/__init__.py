@@ -13,6 +13,8 @@ if TYPE_CHECKING:
     from corymb.results import Cluster as Cluster
     from corymb.results import Result as Result
     from corymb.tasks.cluster import cluster as cluster
+    from corymb.tasks.curve import Curve as Curve
+    from corymb.tasks.curve import curve as curve
     from corymb.tasks.evaluate import Evaluation as Evaluation
     from corymb.tasks.evaluate import evaluate as evaluate
     from corymb.tasks.tree import DocumentTree as DocumentTree
@@ -25,10 +27,12 @@ __version__ = "0.1.0"
 # Loaded on first use, so that `import corymb` costs no numerics.
 _HOMES = {
     "Cluster": "results",
+    "Curve": "tasks.curve",
     "DocumentTree": "tasks.tree",
     "Evaluation": "tasks.evaluate",
     "Result": "results",
     "cluster": "tasks.cluster",
+    "curve": "tasks.curve",
     "evaluate": "tasks.evaluate",
     "example": "readers",
     "linkage": "clustering.linkage",

@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 
 import numpy as np
+from scipy.sparse import issparse
 
 from corymb.arrays import Floats, Ints, Rows, dense, squared_lengths, unit
 from corymb.clustering.table import Rule, Table
@@ -16,6 +17,7 @@ class Centres(ABC):
 
     vectors: Floats
     cost: float
+    rounds = 0  # that the run which found these took
 
     def __init__(self, table: Table, assignment: Ints, k: int) -> None:
         self.sizes = _sizes(assignment, k)
@@ -30,13 +32,18 @@ class Centres(ABC):
     def _place(self, table: Table, k: int) -> None:
         """Sets `vectors` and `cost`."""
 
+    @property
+    def guides(self) -> Floats:
+        """What rows are compared with."""
+        return self.vectors
+
     @staticmethod
     def closest(table: Table, vectors: Floats) -> Ints:
         """For any rows, the nearest of any vectors: by the cosine, unless a kind says otherwise."""
         return table.nearest(Rule(unit(vectors), np.zeros(len(vectors))))
 
     def nearest(self) -> Ints:
-        return self.closest(self.table, self.vectors)
+        return self.closest(self.table, self.guides)
 
     def eager(self) -> Ints:
         """Each row's nearest centre once its own pull is allowed for, as in Hartigan's method.
@@ -98,9 +105,6 @@ class Medoids(Centres):
         """The medoids, with a trace of the means for rows that share no term with any medoid."""
         return self.vectors + TIE_BREAK * self._means
 
-    def nearest(self) -> Ints:
-        return self.closest(self.table, self.guides)
-
 
 class Medians(Centres):
     """The cost is the sum of Manhattan distances to each column's median."""
@@ -115,12 +119,12 @@ class Medians(Centres):
                 median[filled] = np.median(rows[:, filled].toarray(), axis=0)
             else:
                 median[:] = np.median(rows, axis=0)
-            self.cost += float(manhattan(rows, median[None]).sum())
+            self.cost += float(manhattan(rows, median).sum())
 
     @staticmethod
     def closest(table: Table, vectors: Floats) -> Ints:
         def choose(_: slice, rows: Rows) -> Ints:
-            return np.asarray(manhattan(rows, vectors).argmin(axis=1))
+            return np.asarray(np.argmin([manhattan(rows, vector) for vector in vectors], axis=0))
 
         return np.concatenate(table.in_blocks(len(vectors), choose))
 
@@ -138,11 +142,14 @@ def fill_empty(assignment: Ints, k: int, misfits: Floats) -> Ints:
     return filled
 
 
-def manhattan(rows: Rows, centres: Floats) -> Floats:
-    """Distances, as rows by centres."""
-    from sklearn.metrics.pairwise import manhattan_distances
-
-    return np.asarray(manhattan_distances(rows, centres))
+def manhattan(rows: Rows, centre: Floats) -> Floats:
+    """Each row's distance from the centre."""
+    if not issparse(rows):
+        return np.asarray(abs(rows - centre).sum(axis=1, dtype=float))
+    faced = centre[rows.indices]
+    owners = np.arange(rows.shape[0]).repeat(np.diff(rows.indptr))
+    changes = np.bincount(owners, abs(rows.data - faced) - abs(faced), rows.shape[0])
+    return np.asarray(changes + abs(centre).sum(dtype=float))
 
 
 def _sizes(assignment: Ints, k: int) -> Ints:

@@ -21,8 +21,9 @@ def settle(start: Centres, options: MethodOptions, tolerance: float = TOLERANCE)
     """Eager rounds while they pay, then plain ones. A round that saves nothing is undone."""
     if options.tolerance is not None:
         tolerance = options.tolerance
-    centres, eager = start, True
-    for _ in range(options.iterations or ITERATIONS):
+    centres, eager, rounds = start, True, 0
+    while rounds < (options.iterations or ITERATIONS):
+        rounds += 1
         assignment = centres.eager() if eager else centres.nearest()
         if (assignment == centres.assignment).all():
             break
@@ -34,4 +35,5 @@ def settle(start: Centres, options: MethodOptions, tolerance: float = TOLERANCE)
             if not eager:
                 break
             eager = False
+    centres.rounds = rounds
     return centres

@@ -51,7 +51,7 @@ def partition(rows: Rows, options: MethodOptions, most: int | None = None) -> Pa
         return Partition(groups, tree, facts=facts)
     table, k = Table(rows), min(k or count, count)
     if options.method == "mixture":
-        model, likelihood = fit_mixture(table, k, options)
+        model, likelihood, _ = fit_mixture(table, k, options)
         groups, memberships = likeliest(model.expect(table)[0], options.overlap)
         facts["log_likelihood"] = round(likelihood, 3)
         return Partition(groups, memberships=memberships, facts=facts)

@@ -50,8 +50,8 @@ class Mixture:
         return type(self)(unit(sums), weights, self.concentration)
 
 
-def fit_mixture(table: Table, k: int, options: MethodOptions) -> tuple[Mixture, float]:
-    """EM from the best run of spherical k-means. Gives the model and its log-likelihood."""
+def fit_mixture(table: Table, k: int, options: MethodOptions) -> tuple[Mixture, float, int]:
+    """EM from the best run of k-means. Gives the model, its log-likelihood and the rounds."""
     if k * table.count > MOST_CELLS:
         raise LimitError(
             f"{table.count:,} documents in {k:,} groups are past the limit of {MOST_CELLS:,} "
@@ -74,7 +74,7 @@ def fit_mixture(table: Table, k: int, options: MethodOptions) -> tuple[Mixture, 
         if gain <= tolerance * (likelihood - first):
             break
     report("Fitting the mixture", rounds, rounds)
-    return model, likelihood
+    return model, likelihood, done + 1
 
 
 def likeliest(chances: Floats, overlap: float | None) -> tuple[Ints, Sparse]:

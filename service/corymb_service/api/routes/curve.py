@@ -1,0 +1,42 @@
+"""How many groups there are."""
+
+from typing import Any
+
+from flask import Response
+
+from corymb.options.curve import CurveExportOptions
+from corymb.tasks.curve import curve_with
+from corymb_service.api import Call, route
+from corymb_service.api.routes.cluster import EXAMPLE
+from corymb_service.api.schemas import COUNT, DOCUMENTS, NUMBER, TEXT, array, record
+
+CURVE = record(
+    k=COUNT,
+    criterion=TEXT,
+    points=array(record(k=COUNT, value=NUMBER)),
+    meta=record(method=TEXT, vectors=TEXT, language=TEXT),
+)
+
+
+@route(
+    "POST",
+    "/v1/curve",
+    access="read",
+    options=CurveExportOptions,
+    body=DOCUMENTS,
+    example=EXAMPLE,
+    returns=CURVE,
+)
+def curve(call: Call) -> Any:
+    """Measure how well documents fall into 1, 2, 3... groups, and choose a number.
+
+    With the format `svg`, the answer is a plot and not JSON.
+    """
+
+    def compute() -> Any:
+        documents, options = call.documents(CurveExportOptions)
+        found = curve_with(documents, options)
+        return found.to_svg() if options.format == "svg" else found.to_dict()
+
+    answer = call.cached(compute)
+    return Response(answer, mimetype="image/svg+xml") if isinstance(answer, str) else answer
