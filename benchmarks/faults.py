@@ -1,4 +1,4 @@
-"""Faults under load, on real processes: each must lose no write, spoil no answer, and pass by itself.
+"""Faults under load, on real processes. None may lose a write, spoil an answer or last.
 
     uv run python benchmarks/faults.py [FAULT ...]
 

@@ -20,17 +20,11 @@ CHECKS = (
     "not_a_server_error,status_code_conformance,content_type_conformance,"
     "response_schema_conformance"
 )
-CONFIG = """
-[[operations]]
-include-path-regex = "/feeds"
-include-method = "POST"
-enabled = false
-
-# Most operations get the collection that exists. Those that would drop it get made-up names.
-[[operations]]
-include-path-regex = "^/v1/collections/[{]name[}]/"
-parameters = {"path.name" = "news"}
-"""
+# Once with the collection that exists, which is then not dropped, and once with made-up names.
+PASSES = (
+    ('[parameters]\n"path.name" = "news"', ["--exclude-name", "DELETE /v1/collections/{name}"]),
+    ("", ["--include-path-regex", "^/v1/collections/"]),
+)
 
 if __name__ == "__main__":
     line = argparse.ArgumentParser(description=__doc__)
@@ -41,15 +35,14 @@ if __name__ == "__main__":
     os.environ["HF_HUB_OFFLINE"] = "1"  # no request may start a download
     with Corymb(feed_poll_seconds=0) as server:
         call(f"{server.url}/v1/collections/news/documents", list(corymb.example()))
-        (server.folder / "schemathesis.toml").write_text(CONFIG)
-        command = [
-            Path(sys.executable).with_name("schemathesis"),
-            "run",
-            f"{server.url}/openapi.json",
-        ]
+        command = [Path(sys.executable).with_name("schemathesis"), "run"]
+        command += [f"{server.url}/openapi.json", "--exclude-name-regex", "^(POST|PUT) .*/feeds"]
         command += ["--checks", CHECKS, "--phases", arguments.phases, "--seed", arguments.seed]
         command += ["--max-examples", arguments.examples, "--request-timeout", "60"]
         command += ["--suppress-health-check", "all", "--generation-database", "none"]
-        status = subprocess.run(command, cwd=server.folder).returncode
-        print(*(line for line in server.log.splitlines() if '"level":"error"' in line), sep="\n")
-    sys.exit(status)
+        failed = False
+        for config, selection in PASSES:
+            (server.folder / "schemathesis.toml").write_text(config)
+            failed |= subprocess.run([*command, *selection], cwd=server.folder).returncode != 0
+        print(*(entry for entry in server.log.splitlines() if '"level":"error"' in entry), sep="\n")
+    sys.exit(failed)

@@ -11,6 +11,7 @@ from click.testing import CliRunner
 sys.path.append(str(Path(__file__).parent.parent / "benchmarks"))
 
 from corymb_service.cli import main
+from engines import Solr
 from servers import Corymb, Postgres, Redis, program
 
 for name in [name for name in os.environ if name.startswith("CORYMB_")]:
@@ -103,6 +104,15 @@ def postgres_server():
     if not program("initdb"):
         pytest.skip("PostgreSQL is not installed")
     with Postgres() as running:
+        yield running
+
+
+@pytest.fixture(scope="session")
+def solr():
+    """One Solr for all tests: see `engines.Solr`."""
+    if not program("solr"):
+        pytest.skip("Solr is not installed")
+    with Solr() as running:
         yield running
 
 

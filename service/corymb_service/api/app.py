@@ -10,6 +10,7 @@ from typing import Any
 from flask import Flask, Request, Response, request
 from werkzeug.exceptions import HTTPException, MethodNotAllowed
 
+from corymb.progress import watch
 from corymb_service import logs
 from corymb_service.api import metrics
 from corymb_service.api.access import Gate
@@ -76,7 +77,8 @@ class App(Flask):
             raise NotFoundError("No route has this path. /docs lists them.")
         if preflight:
             return self.make_default_options_response()
-        answer = route.view(call, **request.view_args or {})
+        with watch(call.check_time):
+            answer = route.view(call, **request.view_args or {})
         if isinstance(answer, Response):
             return answer
         if answer is None:

@@ -10,7 +10,6 @@ from werkzeug.utils import cached_property  # the standard one makes threads wai
 
 from corymb.errors import InputError, LimitError
 from corymb.options.base import Parsed
-from corymb.progress import watch
 from corymb.readers import from_response
 from corymb_service.api.body import read_body
 from corymb_service.api.codec import decode, encode
@@ -112,15 +111,15 @@ class Call:
         cache, request = self.runtime.cache, self.request
         name = cache.key(encode([request.path, *key]), request.query_string, self.body)
         patience = 0.2 + len(self.body) / _BYTES_PER_SECOND
-        with watch(self._check_time):
-            encoded, self.hit = cache.fetch(name, lambda: encode(compute()), patience)
+        encoded, self.hit = cache.fetch(name, lambda: encode(compute()), patience)
         answer = decode(encoded)
         if isinstance(answer, dict) and "meta" in answer:
             took_ms = round(1000 * (time.perf_counter() - self.started), 3)
             answer["meta"].update(cached=self.hit, took_ms=took_ms)
         return answer
 
-    def _check_time(self, *_progress: object) -> None:
+    def check_time(self, *_progress: object) -> None:
+        """Ends work that has run too long. The app calls it at each report of progress."""
         if time.thread_time() > self.request.environ.get(LIGHT_UNTIL, math.inf):
             raise Overrun
         if time.perf_counter() - self.started > self.settings.max_request_seconds:

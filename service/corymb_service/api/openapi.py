@@ -8,7 +8,7 @@ from typing import Any
 import corymb
 from corymb.options.base import Options
 from corymb_service.api.routing import Route
-from corymb_service.api.schemas import COMPONENTS, COUNT, PROBLEM, TEXT
+from corymb_service.api.schemas import BYTES, COMPONENTS, COUNT, PROBLEM, TEXT
 from corymb_service.text_options import Schema, local, schemas
 
 _PARAMETER = re.compile(r"<(?:(\w+)(?:\(.*?\))?:)?(\w+)>")
@@ -52,7 +52,9 @@ def _operation(route: Route, keys: bool) -> dict[str, Any]:
         "parameters": parameters,
         "responses": _responses(route),
     }
-    if route.body is None:
+    if route.body is BYTES:
+        operation["requestBody"] = {"content": {"application/octet-stream": {"schema": BYTES}}}
+    if route.body is None or route.body is BYTES:
         parameters += [_in_query(name, one, name in required) for name, one in options.items()]
     else:
         schema = route.body | {

@@ -5,6 +5,7 @@ from corymb_service.text_options import Schema
 TEXT: Schema = {"type": "string"}
 NUMBER: Schema = {"type": "number"}
 COUNT: Schema = {"type": "integer", "minimum": 0}
+BYTES: Schema = {"type": "string", "format": "binary"}  # a body that is a file
 ID: Schema = {"type": ["string", "number"]}
 
 
