@@ -1,12 +1,12 @@
 """How the commands for collections and feeds print what they find."""
 
-import json
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 import click
 
-from corymb_service.cli import printable as printable
+from corymb_service.cli import printable
+from corymb_service.cli.files import print_json
 
 FORMAT = click.option(
     "--format",
@@ -17,14 +17,9 @@ FORMAT = click.option(
 )
 
 
-def json_line(value: Any) -> bytes:
-    # A lone surrogate has no UTF-8, and its Python escape is its JSON escape.
-    return json.dumps(value, ensure_ascii=False).encode(errors="backslashreplace") + b"\n"
-
-
 def show(form: str, answer: Any, lines: Iterable[str]) -> None:
     if form == "json":
-        click.echo(json_line(answer), nl=False)
+        print_json(answer)
     else:
         for line in lines:
             click.echo(printable(line))

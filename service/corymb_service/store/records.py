@@ -2,7 +2,6 @@
 
 import hashlib
 import json
-import reprlib
 from collections.abc import Iterable, Mapping, Sequence
 from datetime import UTC, date, datetime, time
 from decimal import Decimal
@@ -11,8 +10,9 @@ from typing import Any, NamedTuple
 from uuid import UUID
 
 from corymb.documents import Document, DocumentId, as_document, layout_of, require_text
-from corymb.errors import InputError
+from corymb.errors import InputError, LimitError
 
+MAX_NESTING = 200
 _LONGEST_KEY = 200
 
 
@@ -34,8 +34,8 @@ def _plain(value: Any) -> Any:
     if isinstance(value, set | frozenset):
         return sorted(value, key=str)
     if hasattr(value, "tolist"):
-        return str(value) if value.dtype.kind == "M" else value.tolist()
-    raise TypeError(f"{reprlib.repr(value)} has no JSON form")
+        return str(value) if type(value).__name__ == "datetime64" else value.tolist()
+    raise TypeError(f"a value of type {type(value).__name__} has no JSON form")
 
 
 # The standard library's JSON, since it alone keeps lone surrogates and very large integers.
@@ -99,11 +99,32 @@ def pack(items: Iterable[Any], fields: Sequence[str] | None = None) -> list[Pack
     for item, document in zip(given, documents, strict=True):
         try:
             own_id, record = _with_id(item, document)
-            read_by_name = isinstance(item, Mapping)
-            batch.append(Packed(own_id, encode(record), stored_fields if read_by_name else None))
+            stored = encode(record)
+            if type(own_id) not in (str, int):
+                own_id = _scalar(own_id)
         except (TypeError, ValueError, RecursionError) as error:
             raise InputError(f"Document {document.id!r} cannot be stored: {error}.") from None
+        # What is stored must be readable later, from however deep a stack.
+        if stored.count(b"[") + stored.count(b"{") > MAX_NESTING and _is_too_deep(record):
+            raise LimitError(
+                f"Document {document.id!r} is nested past the limit of {MAX_NESTING} levels."
+            )
+        batch.append(Packed(own_id, stored, stored_fields if isinstance(item, Mapping) else None))
     return batch
+
+
+def _scalar(own_id: Any) -> DocumentId:
+    if isinstance(plain := decode(encode(own_id)), str | int | float):
+        return plain
+    raise TypeError("field 'id' takes text or a number")
+
+
+def _is_too_deep(record: Mapping[str, Any]) -> bool:
+    level: list[Any] = [record]
+    for _ in range(MAX_NESTING):
+        inside = (one.values() if isinstance(one, Mapping) else one for one in level)
+        level = [v for values in inside for v in values if isinstance(v, Mapping | list | tuple)]
+    return bool(level)
 
 
 def _with_id(item: Any, document: Document) -> tuple[DocumentId, Mapping[str, Any]]:

@@ -1,5 +1,6 @@
 """Collections through Python, on both databases."""
 
+import json
 import random
 import time
 from datetime import UTC, datetime
@@ -98,7 +99,13 @@ def test_only_a_real_change_moves_the_stamp_and_it_never_returns(news, store):
 
 @pytest.mark.parametrize(
     ("bad", "named"),
-    [({"title": {"a": 1}}, "'title'"), ({"text": "x", "blob": b"1"}, "Document 2"), (5, "2")],
+    [
+        ({"title": {"a": 1}}, "'title'"),
+        ({"text": "x", "blob": b"1"}, "Document 2"),
+        (5, "2"),
+        ({"id": (1, 2), "text": "x"}, "'id'"),
+        ({"text": "x", "deep": json.loads("[" * 200 + "]" * 200)}, "200 levels"),
+    ],
 )
 def test_a_bad_document_stops_its_whole_batch(news, bad, named):
     with pytest.raises(InputError, match=named):

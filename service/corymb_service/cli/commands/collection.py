@@ -1,12 +1,14 @@
 """Keep documents in named collections."""
 
-from pathlib import Path
+from collections.abc import Iterable
+from typing import Any
 
 import click
 
 import corymb_service
+from corymb_service.cli.files import encoding_option, files_argument, opened, print_json, read_files
 from corymb_service.cli.flags import flags
-from corymb_service.cli.listing import FORMAT, json_line, show, table, warn
+from corymb_service.cli.listing import FORMAT, show, table
 from corymb_service.store.options import AddOptions, CollectionOptions, PageOptions
 
 _COLUMNS = "name", "size", "updated", "retention_days"
@@ -22,17 +24,14 @@ def command() -> None:
 
 @command.command()
 @click.argument("name")
-@click.argument("files", nargs=-1, required=True, type=click.Path(allow_dash=True))
-@click.option("--encoding", help="The files' encoding, if it is not detected rightly.")
+@files_argument
+@encoding_option
 @flags(AddOptions)
 @FORMAT
 def add(name: str, files: tuple[str], encoding: str | None, options: AddOptions, form: str) -> None:
-    """Store the documents in FILES, all or none. An id replaces."""
-    from corymb.readers import read
-
+    """Store the documents in the files, all or none. An id replaces."""
     collection = corymb_service.Collection(name)
-    records = read(files, encoding=encoding, fields=options.fields, notify=warn)
-    counts = collection.add(records, fields=options.fields)
+    counts = collection.add(read_files(files, encoding, options.fields), fields=options.fields)
     line = "{added} added, {replaced} replaced, {unchanged} unchanged; {size} in all."
     show(form, counts, [line.format_map(counts)])
 
@@ -43,8 +42,7 @@ def add(name: str, files: tuple[str], encoding: str | None, options: AddOptions,
 def get(name: str, ids: tuple[str]) -> None:
     """Print documents as JSON Lines."""
     collection = corymb_service.Collection(name)
-    for document in [collection.get(own_id) for own_id in ids]:
-        click.echo(json_line(document), nl=False)
+    _print_lines([[collection.get(own_id) for own_id in ids]])
 
 
 @command.command()
@@ -62,24 +60,15 @@ def delete(name: str, ids: tuple[str], form: str) -> None:
 @flags(PageOptions)
 def documents(name: str, options: PageOptions) -> None:
     """Print a page of documents as JSON."""
-    click.echo(json_line(corymb_service.Collection(name).documents(**dict(options))), nl=False)
+    print_json(corymb_service.Collection(name).documents(**dict(options)))
 
 
 @command.command()
 @click.argument("name")
-@click.option(
-    "-o",
-    "--output",
-    type=click.Path(dir_okay=False, allow_dash=True, path_type=Path),
-    default="-",
-    help="The file to write, in place of standard output.",
-)
-def export(name: str, output: Path) -> None:
+@click.option("-o", "--output", metavar="FILE", help="Write to this file.")
+def export(name: str, output: str | None) -> None:
     """Print every document as JSON Lines, which `add` reads back."""
-    pages = corymb_service.Collection(name).pages()
-    with click.open_file(output, "wb") as file:
-        for page in pages:
-            file.write(b"".join(map(json_line, page)))
+    _print_lines(corymb_service.Collection(name).pages(), output)
 
 
 @command.command("list")
@@ -115,3 +104,11 @@ def configure(name: str, options: CollectionOptions, form: str) -> None:
 def drop(name: str) -> None:
     """Delete a collection, with its stories and subscriptions."""
     corymb_service.Collection(name).drop()
+
+
+def _print_lines(pages: Iterable[list[Any]], output: str | None = None) -> None:
+    from corymb.writers.formats import as_json
+
+    with opened(output) as file:
+        for page in pages:
+            file.write(b"".join(map(as_json, page)))
