@@ -86,7 +86,10 @@ def _in_query(name: str, schema: Schema, required: bool) -> dict[str, Any]:
 def _responses(route: Route) -> dict[str, Any]:
     answer: dict[str, Any] = {"description": "Done."}
     if route.status != 204:
-        answer["content"] = {route.media_type: {"schema": route.returns or {}}}
+        usual, *others = (
+            [route.media_type] if isinstance(route.media_type, str) else route.media_type
+        )
+        answer["content"] = {usual: {"schema": route.returns or {}}} | {one: {} for one in others}
     error: dict[str, Any] = {"application/problem+json": {"schema": PROBLEM}}
     if route.error:
         error = {"application/json": {"schema": {"type": "object"}}}

@@ -24,7 +24,7 @@ class Route:
     options: type[Options] | None
     body: Schema | None
     returns: Schema | None
-    media_type: str
+    media_type: str | tuple[str, ...]
     example: Mapping[str, Any] | None
     error: Callable[[int, str], Any] | None
     listed: bool
@@ -45,7 +45,7 @@ def route(
     options: type[Options] | None = None,
     body: Schema | None = None,
     returns: Schema | None = None,
-    media_type: str = "application/json",
+    media_type: str | tuple[str, ...] = "application/json",
     example: Mapping[str, Any] | None = None,
     error: Callable[[int, str], Any] | None = None,
     listed: bool = True,
@@ -60,7 +60,7 @@ def route(
     options  The model that the view reads: from the query string, and from the body too if the
              route has a `body`.
     body     The JSON schema of the body, less its options. `example` is a whole body.
-    returns  The JSON schema of the answer.
+    returns  The JSON schema of the answer, in the first `media_type` if it has several.
     error    Makes an error's body from its status and detail, in place of a problem document.
     listed   Whether OpenAPI shows the route.
     heavy    A small request may compute for seconds, so it runs in the worker's second process.

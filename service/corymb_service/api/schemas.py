@@ -28,14 +28,14 @@ RESULT: Schema = {"$ref": "#/components/schemas/Result"}
 PROBLEM: Schema = {"$ref": "#/components/schemas/Problem"}
 DOCUMENTS = record(documents=array(DOCUMENT))
 
+_FIELD: Schema = {"anyOf": [TEXT, {"description": "A number, a list or null works too."}]}
+
 COMPONENTS = {
     "Document": {
         "description": "A string, or an object. The usual other names of these fields work too.",
         "anyOf": [
             TEXT,
-            record(
-                {"id": ID, "title": TEXT, "text": TEXT, "url": TEXT, "source": TEXT, "date": TEXT}
-            ),
+            record(dict.fromkeys(("id", "title", "text", "url", "source", "date"), _FIELD)),
         ],
     },
     "Cluster": record(
