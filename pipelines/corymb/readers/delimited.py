@@ -5,7 +5,7 @@ import io
 import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from itertools import islice
+from itertools import dropwhile, islice
 from typing import IO, NamedTuple
 
 from corymb.readers.source import Numbered, Source
@@ -102,7 +102,9 @@ def _rows(source: Source, text: IO[str], separator: str) -> Iterator[Row]:
 
 def _has_one_row_a_line(lines: Iterable[str]) -> bool:
     """Most programs that write tabs quote nothing, so a quote in their text is only a quote."""
-    return len({line.count("\t") for line in lines if not line.isspace()}) == 1
+    tabs = (line.count("\t") for line in lines if not line.isspace())
+    # A title above the header has no tab. Lower down, such a line continues a quoted cell.
+    return len(set(dropwhile(lambda count: not count, tabs))) == 1
 
 
 def _split(lines: Iterable[str]) -> Iterator[Row]:

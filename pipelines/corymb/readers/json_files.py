@@ -66,15 +66,24 @@ def _lenient_values(source: Source, text: str, line: int) -> Numbered:
         except RecursionError:
             raise source.error(_TOO_DEEP, line, LimitError) from None
         except json.JSONDecodeError as error:
-            start = f" in the value that starts on line {line}" if error.lineno > 1 else ""
-            raise source.error(
-                f"this is not valid JSON: {error.msg.removesuffix(' at')} at column {error.colno}"
-                f"{start}.",
-                first_line + error.lineno - 1,
-            ) from None
+            cause = _fault(error)
+            if (at := first_line + error.lineno - 1) > line:
+                cause += f", in the value that starts on line {line}"
+            raise source.error(f"this is not valid JSON: {cause}.", at) from None
         except ValueError:
             raise source.error("the JSON holds a number that is too long.", line) from None
         yield line, value
+
+
+def _fault(error: json.JSONDecodeError) -> str:
+    before, after = error.doc[: error.pos].rstrip(), error.doc[error.pos : error.pos + 3]
+    if not after or error.msg.startswith("Unterminated"):
+        return "it is cut off"
+    if before.endswith(",") and after[0] in "]}":
+        return f"a comma stands before the {after[0]} at column {error.colno}"
+    if after.startswith(("//", "/*", "#", "```")):
+        return "it can't hold a comment or a code fence"
+    return f"{error.msg.removesuffix(' at')} at column {error.colno}"
 
 
 def _holds_records(source: Source, value: Any, alone: bool) -> bool:

@@ -10,9 +10,9 @@ from corymb.readers.formats import DATA_SUFFIXES, PAGE_SUFFIXES
 from corymb.readers.source import Numbered, Source, readable, suffix_of
 from corymb.text.markup import strip_markup
 
-_FRONT_MATTER = re.compile(r"\A(---|\+\+\+)\n(.*?)\n\1\n", re.DOTALL)
+_FRONT_MATTER = re.compile(r"\A(---|\+\+\+) *\n(.*?)\n\1 *\n", re.DOTALL)
 _DECLARED_TITLE = re.compile(r"^title *[:=](.*)", re.MULTILINE | re.IGNORECASE)
-_HEADING = re.compile(r"\A\s*+(?:#{1,6} (.*)|(.+)\n=+$)", re.MULTILINE)
+_HEADING = re.compile(r"\A\s*+(?:#{1,6} (.*)|(.+)\n=+ *$)", re.MULTILINE)
 _LINK_TARGET = re.compile(r"(?<=\])\([^()\s]*+\)|^```\w*", re.MULTILINE)
 _HTML_TITLES = [
     re.compile(rf"<{tag}\b[^<>]*+>(.{{0,1000}}?)</{tag}", re.I | re.S) for tag in ("title", "h1")

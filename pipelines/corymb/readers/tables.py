@@ -1,10 +1,11 @@
 """What delimited text and workbooks share: finding the header, and naming each row's cells."""
 
+from array import array
 from collections.abc import Iterable, Sequence
-from statistics import median_low
+from itertools import chain
 from typing import Any, NamedTuple, TypeAlias
 
-from corymb.documents import FIELD_NAMES, plain_name
+from corymb.documents import FIELD_NAMES, layout_of, plain_name
 from corymb.readers.source import Numbered, Source
 
 # A row's number and its cells, stripped of spaces. An empty cell is "".
@@ -29,7 +30,8 @@ def filled(cells: Sequence[Any]) -> int:
 def find_header(sample: Sequence[Row], fields: Sequence[str]) -> Header:
     """Picks the header among the first rows that are not empty."""
     asked = {plain_name(field) for field in fields}
-    usual = median_low(filled(cells) for _, cells in sample[len(sample) // 2 :])
+    widths = sorted(filled(cells) for _, cells in sample[len(sample) // 2 :])
+    usual = widths[(len(widths) - 1) // 2]
     first_full = next(at for at, (_, cells) in enumerate(sample) if filled(cells) >= usual)
     # Names often stand out only by being there, so that row is the header unless another shows it.
     best = Header(False, 0, first_full)
@@ -54,26 +56,36 @@ def records_of(source: Source, sample: Sequence[Row], rest: Iterable[Row]) -> Nu
     # Separators after the last name make no column, and neither does a margin on the left.
     while header[len(names) - 1] == "":
         names.pop()
-    margin = next(column for column, cell in enumerate(header) if cell != "")
-    width, padding, short = len(names), [""] * len(names), []
-    for rows in (sample[at + 1 :], rest):
-        for number, cells in rows:
-            if len(cells) < width:
-                short.append(number)
-                source.count_unpacked(_CELL_BYTES * (width - len(cells)))
-                cells += padding[len(cells) :]
-            record = dict(zip(names, cells, strict=False))
-            if len(cells) > width and filled(cells[width:]):
-                record |= _unnamed(source, number, cells, len(header), width)
-            for name in names[:margin] if margin else ():
-                if record[name] == "":
-                    del record[name]
-            yield number, record
+    margin = names[: next(column for column, cell in enumerate(header) if cell != "")]
+    layout, width = layout_of(tuple(names), source.fields), len(names)
+    texts = [name for name in layout.title + layout.text if name in names]
+    short, textless = array("q"), array("q")
+    for number, cells in chain(sample[at + 1 :], rest):
+        if len(cells) < width:
+            if filled(cells) == 1 and cells[0] == "```":  # as copied from a README
+                continue
+            short.append(number)
+            source.count_unpacked(_CELL_BYTES * (width - len(cells)))
+            cells += [""] * (width - len(cells))
+        record = dict(zip(names, cells, strict=False))
+        if len(cells) > width and filled(cells[width:]):
+            record |= _unnamed(source, number, cells, len(header), width)
+        for name in margin:
+            if record[name] == "":
+                del record[name]
+        if texts and not record[texts[0]] and all(record[name] == "" for name in texts):
+            textless.append(number)
+        yield number, record
     if short and source.unit == "line":
         source.note(
-            f"{len(short):,} of the rows, from line {short[0]}, have fewer cells than the header. "
-            "The missing cells count as empty."
+            f"{_some(short, 'line')}: fewer cells than the header; the rest count as empty."
         )
+    if textless:
+        source.note(f"{_some(textless, source.unit)}: no title or text, so kept as blank.")
+
+
+def _some(numbers: Sequence[int], unit: str) -> str:
+    return f"{unit} {numbers[0]}" + (f" and {len(numbers) - 1:,} more" if len(numbers) > 1 else "")
 
 
 def _column_names(source: Source, number: int, header: Sequence[Any]) -> list[str]:

@@ -12,12 +12,22 @@ if TYPE_CHECKING:
     from rich.console import RenderableType
 
     from corymb.readers import Records
+    from corymb.results import Result
+
+RESULT_FORMATS = ("table", "json", "csv", "tsv", "jsonl", "xlsx")
 
 files_argument = click.argument(
     "files", nargs=-1, metavar="FILE...", type=click.Path(allow_dash=True)
 )
 encoding_option = click.option(
     "--encoding", metavar="NAME", help="The files' encoding, if the detected one is wrong."
+)
+format_option = click.option(
+    "--format",
+    "form",
+    type=click.Choice(RESULT_FORMATS, case_sensitive=False),
+    help="A table of the groups (the default), the result as JSON, or the input's rows with "
+    "their cluster and label.",
 )
 output_option = click.option(
     "-o",
@@ -72,6 +82,31 @@ def opened(output: str | None) -> Iterator[IO[bytes]]:
     else:
         yield sys.stdout.buffer
     sys.stdout.flush()
+
+
+def result_format(form: str | None, output: str | None) -> str:
+    """The format asked for, or else the one that the output's name ends with, or else a table."""
+    from corymb.writers.files import format_of
+
+    if form == "xlsx" and not output and sys.stdout.isatty():
+        raise click.UsageError("A workbook can't be shown here. Give --output FILE.xlsx.")
+    return form or (format_of(output) if output else "table")
+
+
+def print_result(result: "Result", form: str, output: str | None) -> None:
+    from corymb.writers.files import write, write_to
+
+    if output:
+        write(result, output, form)
+    elif form == "json":
+        print_json(result.to_dict())
+    elif form == "table":
+        from corymb.writers.terminal import cluster_table
+
+        print_table(cluster_table(result))
+    else:
+        with opened(None) as file:
+            write_to(result, file, form)
 
 
 def print_json(value: Any, output: str | None = None) -> None:

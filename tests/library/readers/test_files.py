@@ -140,6 +140,15 @@ def test_particular_files(name, data, records):
     assert parsed(data, name) == (records, [])
 
 
+def test_rows_that_are_no_documents_are_kept_and_pointed_out():
+    records, notes = parsed("id,title,views\n1,Seals\nTotal,,12\n```\n", "a.csv")
+    assert [record["id"] for record in records] == ["1", "Total"]
+    assert notes == [
+        "a.csv: line 2: fewer cells than the header; the rest count as empty.",
+        "a.csv: line 3: no title or text, so kept as blank.",
+    ]
+
+
 def test_a_sheet_that_shows_leading_zeros_keeps_them():
     book = openpyxl.load_workbook(io.BytesIO(workbook(S=[["id", "title"], [7, "Ice"]])))
     book.active["A2"].number_format = "000"
@@ -177,6 +186,9 @@ def test_nothing_is_left_out_in_silence(name, note, tmp_path):
         ("a.jsonl", '{"title": "a"\n{"title": "b"}\n', "starts on line 1"),
         ("a.jsonl", '{"title": "a"}\n{"title": {}}\n', "a.jsonl, line 2: .* field 'title'"),
         ("a.json", '[\n"a",\n"b"\n"c"]', "a.json, line 4: this is not valid JSON"),
+        ("a.json", '["a",\n]', "a comma stands before the ]"),
+        ("a.json", '["a", "b', "it is cut off"),
+        ("a.json", '```json\n["a"]\n```', "line 1: .* code fence"),
         ("a.json", '["a", 2]', "a.json, item 2: "),
         ("a.xml", "<searchresult>\n<document>&</document>", "a.xml, line 2: this is not valid XML"),
         ("a.xml", "<catalog/>", "starts with <catalog>"),
@@ -226,10 +238,10 @@ def test_feeds(feed):
 
 def test_a_folder_of_pages(tmp_path):
     (tmp_path / "sub").mkdir()
-    (tmp_path / "a.md").write_text("---\ntitle: 'Seals'\n---\nOn [ice](floes.html).")
+    (tmp_path / "a.md").write_text("---\ntitle: 'Seals'\n--- \nOn [ice](floes.html).")
     (tmp_path / "b.MD").write_text("# Whales\n\nAt sea.")
     (tmp_path / "sub/c.html").write_text(
-        "<html><title>Otters &amp; kelp</title><script>x<y</script><nav>Home</nav><p>In bays.</html>"
+        "<html><title>Otters &amp; kelp</title><script>x<y</script><nav>Home</nav><p>In bays."
     )
     (tmp_path / "sub/d.txt").write_text("One\nTwo", "utf-16")
     (tmp_path / "photo.png").write_bytes(b"\x89PNG")

@@ -6,7 +6,7 @@ import urllib.error
 import pytest
 
 import corymb
-from engines import Meilisearch, Solr, fetch
+from engines import Meilisearch, fetch
 from servers import program
 
 DOCUMENTS = list(corymb.example())
@@ -29,12 +29,9 @@ def piped(run, response):
 
 
 @pytest.fixture(scope="module")
-def solr():
-    if not program("solr"):
-        pytest.skip("Solr is not installed")
-    with Solr() as running:
-        running.index("plain", DOCUMENTS)
-        yield running
+def solr(solr):
+    solr.index("plain", DOCUMENTS)
+    return solr
 
 
 def solr_ids(solr):

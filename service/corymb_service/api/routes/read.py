@@ -11,7 +11,7 @@ from corymb.options.base import Options, Strings
 from corymb.readers import read_bytes
 from corymb.writers.formats import as_json
 from corymb_service.api import Call, route
-from corymb_service.api.schemas import TEXT, array, nullable, record
+from corymb_service.api.schemas import BYTES, TEXT, array, nullable, record
 
 
 class ReadOptions(Options):
@@ -30,6 +30,7 @@ class ReadOptions(Options):
     "/v1/read",
     access="read",
     options=ReadOptions,
+    body=BYTES,
     returns=record(
         documents=array({}), query=nullable(TEXT), fields=array(TEXT), notes=array(TEXT)
     ),

@@ -1,18 +1,16 @@
 """Group documents or search results by topic, and name the groups."""
 
-import sys
-
 import click
 
 from corymb.options.cluster import ClusterOptions
 from corymb_service.cli.files import (
     encoding_option,
     files_argument,
-    opened,
+    format_option,
     output_option,
-    print_json,
-    print_table,
+    print_result,
     read_files,
+    result_format,
 )
 from corymb_service.cli.flags import flags
 from corymb_service.cli.progress import progress_bar
@@ -22,13 +20,7 @@ from corymb_service.cli.progress import progress_bar
 @files_argument
 @click.option("--example", is_flag=True, help='Group some bundled search results for "jaguar".')
 @flags(ClusterOptions)
-@click.option(
-    "--format",
-    "form",
-    type=click.Choice(["table", "json", "csv", "tsv", "jsonl", "xlsx"], case_sensitive=False),
-    help="A table of the groups (the default), the result as JSON, or the input's rows with "
-    "their cluster and label.",
-)
+@format_option
 @output_option
 @encoding_option
 def command(
@@ -50,15 +42,11 @@ def command(
       corymb cluster tickets.csv --k 20 --output labelled.xlsx
       curl -s 'localhost:9200/docs/_search?q=seal&size=100' | corymb cluster - --query seal
     """
-    from corymb import readers, writers
-    from corymb.writers.files import format_of, write_to
+    from corymb import readers
 
     if example == bool(files):
         raise click.UsageError("Give a FILE, - for standard input, or else --example.")
-    form = form or (format_of(output) if output else "table")
-    if form == "xlsx" and not output and sys.stdout.isatty():
-        raise click.UsageError("A workbook can't be shown here. Give --output FILE.xlsx.")
-
+    form = result_format(form, output)
     with progress_bar():
         records = (
             readers.example() if example else read_files(files, encoding, options.fields, output)
@@ -66,15 +54,4 @@ def command(
         from corymb.tasks.cluster import cluster_with  # only now: a bad file fails at once
 
         result = cluster_with(records, options)
-
-    if output:
-        writers.write(result, output, form)
-    elif form == "json":
-        print_json(result.to_dict())
-    elif form == "table":
-        from corymb.writers.terminal import cluster_table
-
-        print_table(cluster_table(result))
-    else:
-        with opened(None) as file:
-            write_to(result, file, form)
+    print_result(result, form, output)
