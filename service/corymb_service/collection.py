@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 
 from corymb.documents import DocumentId
 from corymb.errors import InputError
+from corymb.options.stories import StoryOptions, TopicOptions
 from corymb.readers import as_records
 from corymb_service.errors import NotFoundError
 from corymb_service.settings import Settings
@@ -109,6 +110,24 @@ class Collection:
         """Deletes the collection, with its stories and subscriptions."""
         with self.store.writing(self.name) as view:
             view.drop()
+
+    def stories(self, **options: Any) -> Json:
+        """A page of news stories, with the options of `corymb.options.stories.StoryOptions`."""
+        from corymb_service.store.stories import list_stories
+
+        return list_stories(self.store, self.name, StoryOptions.parse(options))
+
+    def story(self, story_id: str | int) -> Json:
+        """The story with this id, or the one that it has merged into, or NotFoundError."""
+        from corymb_service.store.stories import get_story
+
+        return get_story(self.store, self.name, story_id)
+
+    def topics(self, **options: Any) -> Json:
+        """The stories rolled up into broader topics: a result whose documents are their ids."""
+        from corymb_service.store.stories import list_topics
+
+        return list_topics(self.store, self.name, TopicOptions.parse(options))
 
     @property
     def feeds(self) -> "Feeds":

@@ -1,0 +1,103 @@
+"""Puts new articles into stories, a block at a time."""
+
+from collections.abc import Callable, Sequence
+
+import numpy as np
+
+from corymb.arrays import Floats, Ints
+from corymb.blas import one_blas_thread
+from corymb.tasks.stories.articles import Article
+from corymb.tasks.stories.odds import fitted_odds
+from corymb.tasks.stories.pool import Pairs, Pool
+from corymb.tasks.stories.window import Window
+
+Judge = Callable[[Pool, Pairs], Floats]  # the log odds that each pair is one story
+
+LIVE_ARTICLES = 8000  # the latest arrivals, whose stories a new article can always join
+
+_BLOCK = 64
+_LOYALTY = 0.5  # added to the log odds of a loosened article's going back to its story
+_CERTAIN = 20.0
+
+
+def group(
+    live: Sequence[Article],
+    stories: Sequence[int],
+    new: Sequence[Article],
+    judge: Judge | None = None,
+    *,
+    reconsider: bool = True,
+) -> Ints:
+    """A group number for each live article and then each new one. Live ones may move or merge."""
+    judge = judge or (lambda _, pairs: fitted_odds().log_odds(pairs))
+    window = Window([*live, *new])
+    total = len(live) + len(new)
+    groups = np.arange(total)
+    groups[: len(live)] = np.unique(stories, return_inverse=True)[1]
+    weighed, unused = 0, total
+    with one_blas_thread():
+        for start in range(len(live), total, _BLOCK):
+            end = min(start + _BLOCK, total)
+            if end > weighed:  # weights hardly change until the window has grown by a tenth
+                weighed = min(end + start // 10, total)
+                window.weigh(groups[:weighed])
+            pool, homes = _gather(window, groups[:end], start, reconsider)
+            _settle(pool, homes, judge)
+            groups[pool.rows] = unused + pool.groups
+            unused += len(pool.sizes)
+    return groups
+
+
+def _gather(window: Window, groups: Ints, start: int, reconsider: bool) -> tuple[Pool, Ints]:
+    """The new articles and their neighbours' stories, with the story that each group is from.
+
+    The neighbours themselves come loose, so that what is new can correct an early mistake.
+    """
+    neighbours, habits = window.look_back(start, len(groups))
+    sizes = np.bincount(groups)[groups]
+    touched = np.zeros(groups.max() + 1, bool)
+    touched[groups[neighbours]] = touched[groups[start:]] = True
+    parts = groups.copy()
+    if reconsider:
+        loose = neighbours[sizes[neighbours] > 2]
+        parts[loose] = len(touched) + loose
+    rows = np.flatnonzero(touched[groups])
+    _, first, parts = np.unique(parts[rows], return_index=True, return_inverse=True)
+    usual_size = float(np.log(sizes[:start]).mean()) if start else 0.0
+    return Pool(window, rows, parts, habits, usual_size), groups[rows[first]]
+
+
+def _settle(pool: Pool, homes: Ints, judge: Judge) -> None:
+    """Joins groups in rounds, until no pair is more likely one story than two."""
+    changed = np.ones(len(homes), bool)
+    while len((pairs := pool.pairs(changed)).smaller):
+        odds = judge(pool, pairs) + _LOYALTY * (homes[pairs.smaller] == homes[pairs.larger])
+        odds[pairs.copies] = _CERTAIN
+        likely = np.argsort(-odds, kind="stable")[: np.count_nonzero(odds > 0)]
+        if not len(likely):
+            return
+        smaller, larger = pairs.smaller[likely], pairs.larger[likely]
+        targets = _matches(smaller, larger, pairs.copies[likely].tolist(), pool.sizes.tolist())
+        homes = homes[np.unique(targets)]
+        numbers = pool.join(targets)
+        changed = np.zeros(len(homes), bool)
+        changed[numbers[smaller]] = changed[numbers[larger]] = True
+
+
+def _matches(smaller: Ints, larger: Ints, copies: list[bool], sizes: list[float]) -> Ints:
+    """Takes pairs, best first, and joins those in which each is the other's best.
+
+    A group also takes any number of copies, or of much smaller groups, which hardly change it.
+    """
+    targets = np.arange(len(sizes))
+    seen: set[int] = set()
+    hosts: set[int] = set()
+    for guest, host, copy in zip(smaller.tolist(), larger.tolist(), copies, strict=True):
+        if copy and guest in hosts:
+            guest, host = host, guest
+        has_room = host in hosts and (copy or sizes[host] >= 4 * sizes[guest])
+        if guest not in seen and (host not in seen or has_room):
+            targets[guest] = host
+            hosts.add(host)
+        seen.update((guest, host))
+    return targets

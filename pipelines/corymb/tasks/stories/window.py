@@ -1,0 +1,144 @@
+"""The live articles as arrays, weighted as the stream now stands."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from corymb.arrays import Bools, Floats, Ints, run_starts, unit
+from corymb.tasks.stories.articles import DAY, TERM, WIDTH, Article
+
+MEANING_SHARE = 0.25  # of word vectors beside words, in finding candidates
+NEXT_DAY = 0.75  # days between two editions of a daily column, at the least
+SAMPLE = 100  # the latest articles, which show what is usual in the stream
+
+_UNSEEN = 10  # imagined articles with none of the words, which steady the weights of a few
+_NEIGHBOURS = 4
+
+
+class Habits(NamedTuple):
+    """What is usual in a stream, judged by the latest articles and their nearest neighbours."""
+
+    articles: int
+    nearest: float  # similarity
+    fifth_nearest: float
+    days: float  # between close neighbours
+    places: float  # the same, counted in articles
+    timed: bool  # whether the articles' times differ at all
+
+
+class Window:
+    """Rows are in order of arrival. Call `weigh` before using `words` or `meanings`."""
+
+    def __init__(self, articles: Sequence[Article]) -> None:
+        terms, meanings, headlines, sources, dates, arrivals = zip(*articles, strict=True)
+        self._terms = np.frombuffer(b"".join(terms), TERM)
+        self.lengths = np.fromiter(map(len, terms), np.int32, len(terms)) // TERM.itemsize
+        self._bounds = np.append(0, self.lengths.cumsum()).astype(np.int32)
+        self._columns = np.unique(self._terms["key"], return_inverse=True)[1].astype(np.int32)
+        padded = b"".join([meaning or bytes(WIDTH) for meaning in meanings])
+        self._meanings = np.frombuffer(padded, np.int8).reshape(-1, WIDTH)
+        self.has_meaning = self._meanings.any(axis=1)
+        self.days = _days(np.array(dates, float) / DAY, np.array(arrivals) / DAY)
+        self.recurring = _recurring(np.array(headlines), np.array(sources), self.days)
+
+    def weigh(self, stories: Ints) -> None:
+        """Weighs the first `len(stories)` articles.
+
+        A story counts as the root of its size, or a large one would make its own words common.
+        """
+        count = len(stories)
+        _, story_of, sizes = np.unique(stories, return_inverse=True, return_counts=True)
+        shares = (sizes[story_of] ** -0.5).astype(np.float32)
+        total = shares.sum()
+        terms, columns = (one[: self._bounds[count]] for one in (self._terms, self._columns))
+        frequency = np.bincount(columns, shares.repeat(self.lengths[:count]), 1)
+        named, plain = (np.bincount(columns, terms["case"] == case, 1) for case in (1, -1))
+        weights = np.log((total + _UNSEEN) / (frequency + 0.5))
+        weights *= 1 + 0.5 * named / (named + plain + 0.5)
+        values = terms["weight"].astype(np.float32) * weights.astype(np.float32)[columns]
+        bounds = self._bounds[: count + 1]
+        self.words = unit(csr_array((values, columns, bounds), (count, len(weights))))
+        self._by_term = self.words.T.tocsr()
+        self.commonness: Floats = self.words @ (shares @ self.words) / total
+
+        meanings = self._meanings[:count].astype(np.float32)
+        known = self.has_meaning[:count]
+        meanings -= shares @ meanings / np.float32(shares @ known + _UNSEEN)
+        meanings[~known] = 0
+        self.meanings: Floats = unit(meanings)
+        self.places = np.argsort(self.days[:count], kind="stable").argsort()
+
+    def look_back(self, start: int, end: int) -> tuple[Ints, Habits]:
+        """The neighbours of the rows from `start` to `end`, among all rows before `end`."""
+        rows = np.arange(max(0, min(start, end - SAMPLE)), end)
+        itself = np.arange(len(rows)), rows
+        alike = (self.words[rows] @ self._by_term).toarray()[:, :end]
+        alike[itself] = 0
+        habits = self._habits(rows[-SAMPLE:], alike[-SAMPLE:])
+
+        alike = alike[start - end :]
+        sharing = alike > 0
+        alike += MEANING_SHARE * self.meanings[start:end] @ self.meanings[:end].T
+        days = (self.days[:end] - self.days[start]).astype(np.float32)
+        alike *= nearness(np.abs(days[start:, None] - days), habits) * sharing
+        return np.unique(best_of_rows(alike, _NEIGHBOURS)[1]), habits
+
+    def _habits(self, rows: Ints, alike: Floats) -> Habits:
+        count = alike.shape[1]
+        ranked, nearest, best = alike.copy(), alike.argmax(axis=1), alike.max(axis=1)
+        for _ in range(4):
+            ranked[np.arange(len(rows)), ranked.argmax(axis=1)] = 0
+        close = best >= np.median(best)
+        days, places = (
+            float(np.median(np.abs(one[rows] - one[nearest])[close]))
+            for one in (self.days, self.places)
+        )
+        timed = bool(np.ptp(self.days[:count]) > 0.25)
+        return Habits(count, best.mean(), ranked.max(axis=1).mean(), days + 0.5, places + 5, timed)
+
+
+def nearness(days: Floats, habits: Habits) -> Floats:
+    """1 for no time apart, falling at the stream's own pace."""
+    return 1 / (1 + days / (6 * habits.days))
+
+
+def best_of_rows(scores: Floats, count: int, least: float = 0.04) -> tuple[Ints, Ints]:
+    """The rows and columns of each row's best few scores above `least`. It spoils `scores`."""
+    rows = np.arange(len(scores))
+    found = []
+    for _ in range(count):
+        columns = scores.argmax(axis=1)
+        found.append(np.stack([rows, columns])[:, scores[rows, columns] > least])
+        scores[rows, columns] = 0
+    rows, columns = np.concatenate(found, axis=1)
+    return rows, columns
+
+
+def _days(dates: Floats, arrivals: Floats) -> Floats:
+    """An undated article is placed by the dated ones that arrived around it.
+
+    In a live stream that is its arrival. In an archive that is being loaded, it is the day reached.
+    """
+    dated, undated = np.flatnonzero(~np.isnan(dates)), np.flatnonzero(np.isnan(dates))
+    if not len(dated):
+        return np.round((arrivals - arrivals[0]) * 24) / 24
+    around = dated[
+        (dated.searchsorted(undated)[:, None] + np.arange(-2, 3)).clip(0, len(dated) - 1)
+    ]
+    hours_later = np.round((arrivals[undated, None] - arrivals[around]) * 24)
+    dates[undated] = np.median(dates[around] + hours_later / 24, axis=1)
+    return dates
+
+
+def _recurring(headlines: Ints, sources: Ints, days: Floats) -> Bools:
+    """Articles whose source uses their headline on another day. With no source, on two others."""
+    keys = headlines ^ sources
+    order = np.lexsort((days, keys))
+    starts = run_starts(keys[order])
+    is_later = np.diff(days[order], prepend=0) >= NEXT_DAY
+    is_later[starts] = False
+    repeats = np.empty(len(keys), int)
+    repeats[order] = np.add.reduceat(is_later, starts).repeat(np.diff(starts, append=len(keys)))
+    return np.asarray(repeats > (sources == 0))

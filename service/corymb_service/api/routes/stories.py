@@ -1,0 +1,69 @@
+"""A collection's news stories."""
+
+from typing import Any
+
+from corymb.documents import Document
+from corymb.options.stories import StoryOptions, TopicOptions
+from corymb.tasks.stories.articles import read_articles
+from corymb.tasks.stories.grouping import group
+from corymb_service.api import Call, route
+from corymb_service.api.schemas import (
+    CLUSTER,
+    COUNT,
+    ID,
+    NUMBER,
+    RESULT,
+    TEXT,
+    array,
+    nullable,
+    record,
+)
+from corymb_service.runtime import Runtime, warmup
+from corymb_service.store.collections import open_store
+from corymb_service.store.stories import get_story, list_stories, list_topics
+
+NEWS = record(
+    {"new": {"type": "boolean"}},
+    headline=TEXT,
+    url=TEXT,
+    summary=TEXT,
+    first=TEXT,
+    last=TEXT,
+    sources=array(TEXT),
+    reports=COUNT,
+    reprints=array(array(ID)),
+    heat=NUMBER,
+    merged=array(TEXT),
+)
+STORY = {"allOf": [CLUSTER, NEWS]}
+
+
+@warmup
+def grouping(_: Runtime) -> None:
+    group([], [], read_articles([Document(0, "The river floods the town")] * 2, [0, 0]))
+
+
+@route(
+    "GET",
+    "/v1/collections/<name>/stories",
+    options=StoryOptions,
+    returns=record(stories=array(STORY), next=nullable(TEXT), since=TEXT),
+)
+def stories(call: Call, name: str) -> Any:
+    """List the stories, hottest first. With no filter, every document is in exactly one.
+
+    Documents that came since the last such request are grouped first.
+    """
+    return list_stories(call.resource(open_store), name, call.options(StoryOptions))
+
+
+@route("GET", "/v1/collections/<name>/stories/<id>", returns=STORY)
+def story(call: Call, name: str, id: str) -> Any:
+    """Get one story. The id of one that has merged gives the survivor."""
+    return get_story(call.resource(open_store), name, id)
+
+
+@route("GET", "/v1/collections/<name>/topics", options=TopicOptions, returns=RESULT, heavy=True)
+def story_topics(call: Call, name: str) -> Any:
+    """Roll the hottest stories up into broader topics, whose `documents` are ids of stories."""
+    return list_topics(call.resource(open_store), name, call.options(TopicOptions))

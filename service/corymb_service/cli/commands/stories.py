@@ -1,0 +1,121 @@
+"""List a collection's news stories."""
+
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+from typing import Any
+
+import click
+
+import corymb_service
+from corymb.options.stories import StoryOptions
+from corymb_service.cli import listing
+from corymb_service.cli.files import note, opened
+from corymb_service.cli.flags import flags
+from corymb_service.cli.progress import progress_bar
+
+_SOURCES_NAMED = 4
+
+
+@click.command("stories")
+@click.argument("name")
+@click.argument("story", required=False, metavar="[ID]")
+@flags(StoryOptions)
+@click.option(
+    "--digest",
+    type=click.Path(dir_okay=False, path_type=Path),
+    metavar="FILE",
+    help="List all that is new or changed since the last run with this FILE, and note this run.",
+)
+@click.option("--topics", is_flag=True, help="Roll the stories up into broader topics.")
+@click.option("--k", type=int, metavar="N", help="The number of topics, with --topics.")
+@listing.FORMAT
+def command(
+    name: str,
+    story: str | None,
+    options: StoryOptions,
+    digest: Path | None,
+    topics: bool,
+    k: int | None,
+    form: str,
+) -> None:
+    """List the news stories in the collection NAME, or show the one with this ID.
+
+    \b
+      corymb stories news --min-sources 3 --after 2025-03-17
+      corymb stories news --digest seen.txt
+      corymb stories news --topics
+    """
+    given = options.model_dump(exclude_unset=True)
+    if sum(map(bool, [story, topics, digest, options.since or options.cursor])) > 1:
+        raise click.UsageError("ID, --topics, --digest and --since or --cursor exclude each other.")
+    if k is not None and not topics:
+        raise click.UsageError("--k needs --topics.")
+    collection = corymb_service.Collection(name)
+    if story:
+        with progress_bar():
+            found = collection.story(story)
+        records = collection.get_many(found["documents"]) if form == "text" else []
+        listing.show(form, found, [*_lines(found), *_articles(records)])
+    elif topics:
+        with progress_bar():
+            result = collection.topics(**given, k=k)
+        listing.show(form, result, _topic_lines(result))
+    elif digest:
+        with progress_bar():
+            page = _all_changes(collection, given, digest)
+        # The file is replaced only once the digest is out, so a failed run loses no news.
+        with opened(str(digest)) as file:
+            show(page, form)
+            file.write(f"{page['since']}\n".encode())
+    else:
+        with progress_bar():
+            page = collection.stories(**given)
+        show(page, form)
+
+
+def show(page: Mapping[str, Any], form: str = "text") -> None:
+    """Prints a page of stories."""
+    lines = [line for story in page["stories"] for line in _lines(story)]
+    listing.show(form, page, lines or ["There are no such stories."])
+    if form == "text" and page["next"]:
+        note(f"There are more. For the next page, add --cursor {page['next']}")
+
+
+def _all_changes(
+    collection: "corymb_service.Collection", given: dict[str, Any], digest: Path
+) -> dict[str, Any]:
+    since = digest.read_text(errors="replace").strip() if digest.exists() else None
+    page = collection.stories(**given, since=since)
+    while page["next"]:
+        more = collection.stories(**given, since=since, cursor=page["next"])
+        page["stories"] += more["stories"]
+        page["next"] = more["next"]
+    return page
+
+
+def _lines(story: Mapping[str, Any]) -> Iterator[str]:
+    sources, size = story["sources"], story["size"]
+    facts = [story["last"][:16].replace("T", " "), f"{size} article{'s' * (size > 1)}"]
+    if story["reprints"]:
+        facts[-1] += f" ({size - story['reports']} reprinted)"
+    if sources:
+        rest = len(sources) - _SOURCES_NAMED
+        facts.append(", ".join(sources[:_SOURCES_NAMED]) + f" and {rest} more" * (rest > 0))
+    yield f"{story['id']:>6}  {story['headline'] or '(no text)'}"
+    yield f"{'':8}{' | '.join(facts)}"
+    if story["url"]:
+        yield f"{'':8}{story['url']}"
+
+
+def _articles(records: list[dict[str, Any]]) -> Iterator[str]:
+    from corymb.documents import as_document
+
+    for document in (as_document(record, "") for record in records):
+        yield f"{'':8}- {document.headline or document.id}"
+
+
+def _topic_lines(result: Mapping[str, Any]) -> Iterator[str]:
+    for topic in result["clusters"]:
+        yield f"{topic['label']} ({', '.join(topic['terms'])})"
+        yield f"    stories {', '.join(topic['documents'])}"
+    yield f"In no topic: {', '.join(result['unclustered']) or 'none'}"

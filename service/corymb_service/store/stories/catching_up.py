@@ -1,0 +1,220 @@
+"""Groups the documents that have changed, a step at a time.
+
+No process remembers anything between steps. A step reads the live articles, works with no lock
+held, and is stored only if nobody else has taken it meanwhile, so all workers tell the same story.
+"""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import sqlalchemy as sa
+
+from corymb.documents import Document
+from corymb.progress import report
+from corymb.tasks.stories.articles import DAY, Article, is_light_edit, read_articles
+from corymb.tasks.stories.grouping import LIVE_ARTICLES, group
+from corymb.tasks.stories.heat import tally
+from corymb.tasks.stories.identity import NO_STORY, succeed
+from corymb_service.store.collections import Entry, Store, View
+from corymb_service.store.database import chunks
+from corymb_service.store.stories.schema import articles, mergers, progress, stories
+
+STEP = 1000  # documents
+RECALLED_ARTICLES = 3000  # from the archive, for articles that come late
+
+_RECALLED_DAYS = 2  # on each side of an article's date
+_LATEST_DOCUMENTS = 100
+_FIELDS = ("place", "number", "story", *Article._fields)
+
+
+class Progress(NamedTuple):
+    revision: int = 0
+    last_id: int = NO_STORY
+
+
+class Member(NamedTuple):
+    place: int
+    number: int
+    story: int
+    article: Article
+
+
+@dataclass
+class Step:
+    reached: Progress
+    removed: list[int]  # the numbers of articles that were deleted or have a new version
+    written: list[Member]
+    moved: dict[int, int]  # the new stories of other articles, by number
+    merged: dict[int, int]
+    touched: set[int]  # stories
+
+
+def catch_up(store: Store, name: str) -> None:
+    """Groups all that was stored before the call."""
+    goal = None
+    while True:
+        with store.reading(name) as view:
+            state, before = view.state, progress_of(view)
+            goal = min(state.revision, goal or state.revision)
+            if before.revision >= goal:
+                return
+            report("Grouping stories", before.revision, goal)
+            step = _plan(view, before)
+        with store.writing(name) as view:
+            if view.state.uid == state.uid and progress_of(view) == before:
+                _apply(view, step)
+
+
+def progress_of(view: View) -> Progress:
+    found = view.connection.execute(select(view, progress, *Progress._fields)).first()
+    return Progress(*found or ())
+
+
+def latest_documents(view: View) -> list[Document]:
+    """A sample of what the collection has been getting."""
+    latest = select(view, articles, "number").order_by(articles.c.place.desc())
+    numbers = view.connection.scalars(latest.limit(_LATEST_DOCUMENTS))
+    return [entry.document for entry in view.by_numbers(numbers)]
+
+
+def select(view: View, table: sa.Table, *names: str) -> sa.Select[*tuple[Any, ...]]:
+    """These columns of the collection's rows."""
+    columns = (table.c[name] for name in names)
+    return sa.select(*columns).where(table.c.collection_id == view.state.id)
+
+
+def rows_with(
+    view: View, column: sa.Column[int], values: Collection[int], *names: str
+) -> Iterator[sa.Row[Any]]:
+    query = select(view, column.table, *names).where(column.in_(sa.bindparam("some")))
+    for some in chunks(sorted(values)):
+        yield from view.connection.execute(query, {"some": some}).all()
+
+
+def _plan(view: View, before: Progress) -> Step:
+    entries = view.changes(before.revision, STEP)
+    revision = entries[-1].revision if len(entries) == STEP else view.state.revision
+    # A document's number is the revision that first stored it.
+    known = [entry.number for entry in entries if entry.number <= before.revision]
+    old = {m.number: m for m in map(_member, rows_with(view, articles.c.number, known, *_FIELDS))}
+    edited, new = _read(view, [entry for entry in entries if entry.record is not None], old)
+    touched = {member.story for member in old.values()}
+    if not new:
+        return Step(Progress(revision, before.last_id), list(old), edited, {}, {}, touched)
+
+    kept = {m.number: m for m in _live(view, new) if m.number not in old}
+    live = sorted([*kept.values(), *edited])
+    groups = group([m.article for m in live], [m.story for m in live], [m.article for m in new])
+    members = live + new
+    after = succeed([member.story for member in members], groups.tolist(), before.last_id)
+    written, moved = [], {}
+    for member, story in zip(members, after.stories, strict=True):
+        if member.number not in kept:
+            written.append(member._replace(story=story))
+        elif story != member.story:
+            moved[member.number] = story
+        else:
+            continue
+        touched.update((member.story, story))
+    reached = Progress(revision, after.last_id)
+    return Step(reached, list(old), written, moved, after.merged, touched - {NO_STORY})
+
+
+def _read(
+    view: View, entries: Sequence[Entry], old: dict[int, Member]
+) -> tuple[list[Member], list[Member]]:
+    """The articles that stay in their stories, and those that need one."""
+    edited: list[Member] = []
+    new: list[Member] = []
+    if not entries:
+        return edited, new
+    documents, arrivals = [e.document for e in entries], [e.arrived or 0.0 for e in entries]
+    read = read_articles(documents, arrivals, latest_documents(view))
+    former = {member.story for member in old.values()}
+    sizes = dict(map(tuple, rows_with(view, stories.c.id, former, "id", "size")))
+    for entry, article in zip(entries, read, strict=True):
+        was = old.get(entry.number)
+        if was and is_light_edit(was.article, article):
+            edited.append(was._replace(article=article))
+        else:
+            # An article that was its whole story takes the id along.
+            story = was.story if was and sizes[was.story] == 1 else NO_STORY
+            new.append(Member(entry.revision, entry.number, story, article))
+    return edited, new
+
+
+def _live(view: View, new: Sequence[Member]) -> list[Member]:
+    """The latest arrivals, and older ones that are dated near the new articles."""
+    everything, run = select(view, articles, *_FIELDS), view.connection.execute
+    rows = list(run(everything.order_by(articles.c.place.desc()).limit(LIVE_ARTICLES)).all())
+    if len(rows) == LIVE_ARTICLES and (periods := _periods(new)):
+        near = articles.c.date.between(sa.bindparam("start"), sa.bindparam("end"))
+        archived = (
+            everything.where(articles.c.place < rows[-1].place, near)
+            .order_by(articles.c.date.desc(), articles.c.place.desc())
+            .limit(RECALLED_ARTICLES // len(periods))
+        )
+        for start, end in periods:
+            rows += run(archived, {"start": start, "end": end}).all()
+    return list(map(_member, rows))
+
+
+def _periods(members: Sequence[Member]) -> list[tuple[float, float]]:
+    periods: list[tuple[float, float]] = []
+    for date in sorted(m.article.date for m in members if m.article.date is not None):
+        start, end = date - _RECALLED_DAYS * DAY, date + _RECALLED_DAYS * DAY
+        if periods and start <= periods[-1][1]:
+            start, _ = periods.pop()
+        periods.append((start, end))
+    return periods
+
+
+def _member(row: Sequence[Any]) -> Member:
+    return Member(row[0], row[1], row[2], Article._make(row[3:]))
+
+
+def _apply(view: View, step: Step) -> None:
+    _delete(view, articles.c.number, step.removed)
+    _insert(view, articles, _FIELDS, [(*member[:3], *member.article) for member in step.written])
+    _redirect(view, articles.c.number, step.moved)
+    _redirect(view, articles.c.story, step.merged)  # with the articles that are no longer live
+    _redirect(view, mergers.c.story, step.merged)
+    _insert(view, mergers, ("id", "story"), list(step.merged.items()))
+
+    members = defaultdict(list)
+    found = rows_with(view, articles.c.story, step.touched, "story", "date", "arrived", "source")
+    for story, date, arrived, source in found:
+        members[story].append((arrived if date is None else date, source))
+    tallies = [(story, step.reached.revision, *tally(some)) for story, some in members.items()]
+    _delete(view, stories.c.id, step.touched)
+    _insert(view, stories, ("id", "changed", "size", "sources", "first", "last", "rank"), tallies)
+    _delete(view, mergers.c.story, step.touched - members.keys())
+
+    _delete(view, progress.c.collection_id, [view.state.id])
+    _insert(view, progress, Progress._fields, [step.reached])
+
+
+def _insert(
+    view: View, table: sa.Table, names: Sequence[str], rows: Sequence[Sequence[Any]]
+) -> None:
+    if rows:
+        records = [dict(zip(names, row, strict=True), collection_id=view.state.id) for row in rows]
+        view.connection.execute(table.insert(), records)
+
+
+def _delete(view: View, column: sa.Column[int], values: Collection[int]) -> None:
+    table = column.table
+    query = table.delete().where(table.c.collection_id == view.state.id)
+    for some in chunks(sorted(values)):
+        view.connection.execute(query.where(column.in_(some)))
+
+
+def _redirect(view: View, column: sa.Column[int], story_of: dict[int, int]) -> None:
+    """Gives a new story to the rows that have these values in the column."""
+    if story_of:
+        table = column.table
+        rows = table.c.collection_id == view.state.id, column == sa.bindparam("old")
+        changes = [{"old": old, "story": story} for old, story in story_of.items()]
+        view.connection.execute(table.update().where(*rows), changes)
