@@ -1,6 +1,5 @@
 """What a view gets: the request, read and checked, and the process's cache and resources."""
 
-import math
 import time
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
@@ -16,15 +15,11 @@ from corymb_service.api.codec import decode, encode
 from corymb_service.runtime import Runtime
 from corymb_service.text_options import local, typed
 
-# In a request's environ: the thread's processor time at which the server wants it back.
-LIGHT_UNTIL = "corymb.light_until"
+# In a request's environ: called at each report of progress, so that the server can stop the work.
+INTERRUPT = "corymb.interrupt"
 
 _ALSO_IN_RESPONSES = {"query", "limit", "offset"}
 _BYTES_PER_SECOND = 500_000  # a low estimate of how fast a body is clustered
-
-
-class Overrun(BaseException):
-    """A request that looked light is not. The server runs it again, among the heavy ones."""
 
 
 class Call:
@@ -120,8 +115,8 @@ class Call:
 
     def check_time(self, *_progress: object) -> None:
         """Ends work that has run too long. The app calls it at each report of progress."""
-        if time.thread_time() > self.request.environ.get(LIGHT_UNTIL, math.inf):
-            raise Overrun
+        if interrupt := self.request.environ.get(INTERRUPT):
+            interrupt()
         if time.perf_counter() - self.started > self.settings.max_request_seconds:
             raise LimitError(
                 f"The work ran past the limit of {self.settings.max_request_seconds:g} seconds "

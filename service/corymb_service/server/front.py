@@ -12,13 +12,12 @@ from werkzeug.exceptions import HTTPException
 
 from corymb_service.api.app import REFUSAL, App
 from corymb_service.api.body import too_large
-from corymb_service.api.call import Overrun
 from corymb_service.api.routing import Route
 from corymb_service.errors import UnavailableError
 from corymb_service.server.helper import Helper
 from corymb_service.server.lanes import HeavyLane, Lane, LightLane
 from corymb_service.server.upload import Receive, Upload
-from corymb_service.server.wsgi import Environ, Reply, environ_of, respond, set_body
+from corymb_service.server.wsgi import Environ, Interrupted, Reply, environ_of, respond, set_body
 
 Send = Callable[[dict[str, Any]], Awaitable[None]]
 
@@ -47,7 +46,7 @@ class Front:
             lane = self._lane(environ, route, upload.size)
             try:
                 reply = await lane.answer(environ, upload)
-            except Overrun:
+            except Interrupted:  # it looked light, but is not
                 reply = await self._heavy.answer(environ, upload)
         except ConnectionAbortedError:
             return

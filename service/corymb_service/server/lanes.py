@@ -8,11 +8,10 @@ from typing import Any
 
 import xxhash
 
-from corymb_service.api.call import LIGHT_UNTIL
 from corymb_service.errors import UnavailableError
 from corymb_service.server.helper import Helper
 from corymb_service.server.upload import Upload
-from corymb_service.server.wsgi import Environ, Reply
+from corymb_service.server.wsgi import Environ, Reply, interruptible
 from corymb_service.settings import Settings
 
 LIGHT_SECONDS = 0.2
@@ -39,11 +38,12 @@ class Lane:
 
 
 class LightLane(Lane):
-    """Raises `Overrun` for a request that turns out to be heavy."""
+    """Raises `Interrupted` for a request that turns out to be heavy."""
 
     def __init__(self, respond: Callable[[Environ], Reply], room: int) -> None:
         def briefly(environ: Environ) -> Reply:
-            return respond(environ | {LIGHT_UNTIL: time.thread_time() + LIGHT_SECONDS})
+            end = time.thread_time() + LIGHT_SECONDS
+            return respond(interruptible(environ, lambda: time.thread_time() > end))
 
         # More threads would only take turns at the interpreter. These cover the waits on Redis.
         super().__init__(briefly, 4, room)
@@ -54,6 +54,7 @@ class HeavyLane(Lane):
 
     def __init__(self, helper: Helper, settings: Settings) -> None:
         super().__init__(helper.respond, 1, settings.max_queued)
+        self._helper = helper
         self._capacity = settings.max_queued_bytes
         self._held: list[tuple[int, str, str, int]] = []
 
@@ -75,7 +76,8 @@ class HeavyLane(Lane):
         finally:
             self._held.remove(identity)
             left.cancel()
-        if answer.cancel():  # the client left: if its turn has not come, nothing is computed
+        if answer.cancel():  # the client left
+            self._helper.abandon(environ)
             raise ConnectionAbortedError
         return answer.result()
 

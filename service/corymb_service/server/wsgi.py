@@ -3,7 +3,7 @@
 import io
 import sys
 import time
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any, NamedTuple
 from urllib.parse import unquote
 
@@ -11,6 +11,7 @@ from flask import Flask
 from werkzeug.wsgi import ClosingIterator
 
 from corymb_service.api.app import ARRIVED
+from corymb_service.api.call import INTERRUPT
 
 Environ = dict[str, Any]
 
@@ -19,6 +20,10 @@ class Reply(NamedTuple):
     status: int
     headers: list[tuple[bytes, bytes]]
     body: bytes | ClosingIterator  # an iterator when the app streams
+
+
+class Interrupted(BaseException):
+    """The server stops a request's work. No handler of errors on the way is to answer for it."""
 
 
 def environ_of(scope: Mapping[str, Any]) -> Environ:
@@ -48,6 +53,14 @@ def set_body(environ: Environ, body: bytes) -> None:
     environ["CONTENT_LENGTH"] = str(len(body))
     environ["wsgi.input"] = io.BytesIO(body)
     environ["wsgi.input_terminated"] = True
+
+
+def interruptible(environ: Environ, when: Callable[[], bool]) -> Environ:
+    def interrupt() -> None:
+        if when():
+            raise Interrupted
+
+    return environ | {INTERRUPT: interrupt}
 
 
 def respond(app: Flask, environ: Environ, whole: bool = False) -> Reply:

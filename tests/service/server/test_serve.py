@@ -136,11 +136,21 @@ def test_a_burst_of_one_heavy_request_computes_once(single):
 
 def test_a_small_request_that_runs_long_moves_to_the_second_process(single):
     texts = json.loads(heavy("small"))["documents"][:3000]
-    body = {"documents": texts, "k": 300, "method": "kmeans", "restarts": 20, "vectors": "tfidf"}
+    body = {"documents": texts, "k": 300, "method": "kmeans", "restarts": 10, "vectors": "tfidf"}
     response = send(single, json.dumps(body).encode())
     assert len(json.loads(response.text)["clusters"]) == 300
     (line,) = [line for line in single.log.splitlines() if response.headers["X-Request-Id"] in line]
     assert [json.loads(line)["pid"]] == children(*single.children())
+
+
+def test_heavy_work_stops_when_its_client_leaves(single):
+    endless = json.loads(heavy("gone")) | {"k": 2000, "method": "kmeans", "restarts": 100}
+    body = json.dumps(endless).encode()
+    answered = single.log.count('"route":"/v1/cluster"')
+    with begin(single, b"Content-Length: %d\r\n\r\n%s" % (len(body), body)):
+        time.sleep(0.5)
+    assert send(single, heavy("next")).status == 200
+    assert single.log.count('"route":"/v1/cluster"') == answered + 1
 
 
 def test_a_killed_process_is_replaced(single):
