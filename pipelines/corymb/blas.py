@@ -2,14 +2,14 @@
 
 import threading
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager
 from functools import cache
+from typing import Any
 
 from threadpoolctl import ThreadpoolController
 
-_controller = cache(ThreadpoolController)
 _lock = threading.Lock()
-_limit = ExitStack()
+_usual_threads: list[int] = []
 _holders = 0
 
 
@@ -19,7 +19,9 @@ def one_blas_thread() -> Iterator[None]:
     global _holders
     with _lock:
         if not _holders:
-            _limit.enter_context(_controller().limit(limits=1, user_api="blas"))
+            _usual_threads[:] = [library.num_threads for library in _libraries()]
+            for library in _libraries():
+                library.set_num_threads(1)
         _holders += 1
     try:
         yield
@@ -27,4 +29,11 @@ def one_blas_thread() -> Iterator[None]:
         with _lock:
             _holders -= 1
             if not _holders:
-                _limit.close()
+                for library, threads in zip(_libraries(), _usual_threads, strict=True):
+                    library.set_num_threads(threads)
+
+
+@cache
+def _libraries() -> Any:
+    # The controller's own `limit` takes a fiftieth of a whole request.
+    return ThreadpoolController().select(user_api="blas").lib_controllers

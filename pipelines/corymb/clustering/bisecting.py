@@ -9,12 +9,13 @@ from corymb.arrays import Ints
 from corymb.clustering.lloyd import seeded, settle
 from corymb.clustering.table import Table
 from corymb.clustering.tree import Tree
-from corymb.options.methods import MethodOptions
+from corymb.options.methods import MethodOptions, Seeding
 from corymb.progress import report
 from corymb.threads import in_threads
 
 TOLERANCE = 1e-2
-MOST_TRIES = 5  # at each split, by default
+SEEDINGS: tuple[Seeding, ...] = ("means", "kmeans++")  # in turn; the second suits a few rows
+MOST_TRIES = 4  # at each split, by default
 TRY_BUDGET = 2000  # rows, summed over the default tries; larger inputs split well at the first
 THREADED_ENTRIES = 50_000  # a smaller group's work is mostly Python's, which threads can't share
 ROUNDING = 1e-6
@@ -86,10 +87,11 @@ class _Bisection:
         ways = min(options.ways or 2, table.count, self.room)
         # Seeded by its place in the tree, a split depends on no other, nor on which thread ran it.
         random = np.random.default_rng([options.seed or 0, len(group.path), *group.path])
-        tries = (
-            settle(seeded(table, ways, options, random), options, TOLERANCE)
-            for _ in range(self.tries if ways < table.count else 1)
+        starts = (
+            seeded(table, ways, options.seeding or SEEDINGS[number % 2], options.distance, random)
+            for number in range(self.tries if ways < table.count else 1)
         )
+        tries = (settle(start, options, TOLERANCE) for start in starts)
         best = min(tries, key=lambda centres: centres.cost)
         whole = type(best)(table, np.zeros_like(best.assignment), 1)
         return best.assignment, whole.cost - best.cost

@@ -11,7 +11,7 @@ from corymb.options.methods import MethodOptions
 from corymb.progress import report
 
 MOST_CELLS = 10**8  # of the centres, which are dense
-MOST_RESTARTS = 10  # by default
+MOST_RESTARTS = 5  # by default
 RESTART_BUDGET = 2 * 10**7  # products a round, summed over the default restarts
 
 
@@ -28,7 +28,7 @@ def kmeans(table: Table, k: int, options: MethodOptions) -> Centres:
 
     def run(number: int) -> Centres:
         if options.seeding:
-            start = seeded(table, k, options, random)
+            start = seeded(table, k, options.seeding, options.distance, random)
         else:
             seed = int(random.integers(2**32))
             splitting = MethodOptions(method="bisecting", distance=options.distance, seed=seed)

@@ -5,15 +5,16 @@ from numpy.random import Generator
 from corymb.clustering.centres import CENTRES, Centres
 from corymb.clustering.seeding import first_groups
 from corymb.clustering.table import Table
-from corymb.options.methods import MethodOptions
+from corymb.options.methods import Distance, MethodOptions, Seeding
 
 ITERATIONS = 100
 TOLERANCE = 1e-3
 
 
-def seeded(table: Table, k: int, options: MethodOptions, random: Generator) -> Centres:
-    kind = CENTRES[options.distance or "cosine"]
-    seeding = options.seeding or "means"
+def seeded(
+    table: Table, k: int, seeding: Seeding, distance: Distance | None, random: Generator
+) -> Centres:
+    kind = CENTRES[distance or "cosine"]
     return kind(table, first_groups(table, k, seeding, kind, random), k)
 
 

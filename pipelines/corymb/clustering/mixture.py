@@ -16,7 +16,7 @@ from corymb.errors import LimitError
 from corymb.options.methods import MethodOptions
 from corymb.progress import report
 
-CONFIDENCE = 0.95  # the mean probability of a row's likeliest group, at the start
+CONFIDENCE = 0.95  # a group's mean probability for its own rows at the start, over the groups
 CONCENTRATIONS = 1.0, 1e4  # the least and the most
 CALIBRATION_CELLS = 2**18
 TOLERANCE = 1e-2
@@ -59,7 +59,7 @@ def fit_mixture(table: Table, k: int, options: MethodOptions) -> tuple[Mixture, 
         )
     start = kmeans(table, k, options)
     weights = (start.sizes / table.count).astype(start.vectors.dtype)
-    model = Mixture(start.vectors, weights, _concentration(table, start.vectors))
+    model = Mixture(start.vectors, weights, _concentration(table, start.vectors, weights))
     chances, likelihood = model.expect(table)
     first = likelihood
     tolerance = TOLERANCE if options.tolerance is None else options.tolerance
@@ -88,7 +88,7 @@ def likeliest(chances: Floats, overlap: float | None) -> tuple[Ints, Sparse]:
     return assignment, csr_array((chances[listed], listed.nonzero()), chances.shape)
 
 
-def _concentration(table: Table, directions: Floats) -> float:
+def _concentration(table: Table, directions: Floats, weights: Floats) -> float:
     """The one that gives `CONFIDENCE`.
 
     The likeliest concentration treats thousands of columns as independent evidence, and makes
@@ -96,10 +96,13 @@ def _concentration(table: Table, directions: Floats) -> float:
     """
     step = 1 + table.count * len(directions) // CALIBRATION_CELLS
     products = Table(table.fetch(np.arange(0, table.count, step))).products(directions)
+    nearest = products.argmax(axis=1)
+    shares = 1 / np.bincount(nearest)[nearest]  # or a large group would swallow the small ones
     low, high = CONCENTRATIONS
     while high > 1.01 * low:
         middle = (low * high) ** 0.5
-        if _softmax(middle * products)[0].max(axis=1).mean() < CONFIDENCE:
+        chances, _ = _softmax(middle * products + np.log(weights))
+        if np.average(chances[np.arange(len(nearest)), nearest], weights=shares) < CONFIDENCE:
             low = middle
         else:
             high = middle
