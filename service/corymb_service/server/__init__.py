@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from gunicorn.app.base import BaseApplication
+from gunicorn.errors import HaltServer
 
 from corymb.errors import InputError
 from corymb.threads import thread_count
@@ -53,6 +54,8 @@ def serve(settings: Settings) -> None:
     master = os.getpid()
     try:
         _Master(settings, _load(settings), listener, Path(scratch)).run()
+    except HaltServer as error:  # escapes when a second worker fails to start; the log says why
+        sys.exit(error.exit_status)
     finally:
         if os.getpid() == master:
             shutil.rmtree(scratch, ignore_errors=True)
