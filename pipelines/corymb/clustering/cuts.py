@@ -76,7 +76,8 @@ def _parts(tree: Tree, node: int) -> list[int]:
     """The subtrees that `node` falls into at its largest drop, without the strays between them."""
     least = max(2, SMALLEST_CHILD * tree.sizes[node])
     pending, settled = [-node], []
-    stages, similarities = [], []
+    stages: list[list[int]] = []  # the parts after each split that leaves two sizeable halves
+    similarities = []
     while pending and len(stages) < MOST_CHILDREN:
         top = -heapq.heappop(pending)  # the latest merge first
         halves = tree.children[top - tree.leaves].tolist() if top >= tree.leaves else []

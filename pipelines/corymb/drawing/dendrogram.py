@@ -9,7 +9,9 @@ from corymb.drawing.svg import COLOURS, FAINT, GRID, INK, columns, element, page
 
 WIDTH, LEFT, RIGHT, TOP, LINE = 980, 24, 384, 76, 18
 TEXT_COLUMNS = 84
-TICKS = (-1, -0.5, -0.1, 0, 0.02, 0.1, 0.25, 0.5, 0.75, 1)
+TICKS = (-1, -0.5, -0.1, 0, 0.002, 0.005, 0.01, 0.02, 0.05, *(n / 10 for n in range(1, 9)), 1)
+TICK_GAP = 36
+WEDGE_ROOM = 0.04  # on the scale, so that the tightest wedge still has a length
 
 
 class Branch(NamedTuple):
@@ -40,7 +42,7 @@ def dendrogram(
 ) -> str:
     """Colours the groups in `headings`, and heads those of several lines with their text."""
     nodes: list[Branch | Joint] = [*branches, *joints]
-    x_of = _scale(min([0, *(node.similarity for node in nodes)]))
+    x_of = _scale([node.similarity for node in nodes])
     groups = [branch.group if branch.group in headings else None for branch in branches]
     lines = Counter(group for group in groups if group)
     colours = {group: COLOURS[at % len(COLOURS)] for at, group in enumerate(lines)}
@@ -81,32 +83,28 @@ def dendrogram(
     return page(WIDTH, y + 26, title, [*header, *_axis(x_of, y + 12, cut), *drawn])
 
 
-def _scale(lowest: float) -> Callable[[float], float]:
+def _scale(similarities: Sequence[float]) -> Callable[[float], float]:
     """A square-root scale, because the main branches of text join at similarities near 0."""
 
     def root(similarity: float) -> float:
         return copysign(sqrt(abs(similarity)), similarity)
 
-    return lambda at: LEFT + (RIGHT - LEFT) * (root(at) - root(lowest)) / (1 - root(lowest))
+    low, high = root(min(similarities, default=0)), root(max(similarities, default=1))
+    high = min(1, high + WEDGE_ROOM)
+    low = min(low, high - WEDGE_ROOM)
+    return lambda at: LEFT + (RIGHT - LEFT) * (root(at) - low) / (high - low)
 
 
 def _axis(x_of: Callable[[float], float], bottom: float, cut: float | None) -> list[str]:
-    drawn = [element("text", "similarity", x=RIGHT + 10, y=TOP - 6, fill=FAINT, font_size=11)]
+    small = {"y": TOP - 6, "fill": FAINT, "font_size": 11}
+    drawn = [element("text", "similarity", x=RIGHT + 20, **small)]
+    free = float(LEFT)
     for tick in TICKS:
-        if (x := x_of(tick)) >= LEFT:
-            drawn += [
-                element("line", x1=x, x2=x, y1=TOP, y2=bottom, stroke=GRID),
-                element(
-                    "text",
-                    f"{tick:g}",
-                    x=x,
-                    y=TOP - 6,
-                    fill=FAINT,
-                    font_size=11,
-                    text_anchor="middle",
-                ),
-            ]
-    if cut is not None and (x := x_of(cut)) >= LEFT:
+        if free <= (x := x_of(tick)) <= RIGHT:
+            drawn.append(element("line", x1=x, x2=x, y1=TOP, y2=bottom, stroke=GRID))
+            drawn.append(element("text", f"{tick:g}", x=x, text_anchor="middle", **small))
+            free = x + TICK_GAP
+    if cut is not None and LEFT <= (x := x_of(cut)) <= RIGHT:
         drawn.append(element("line", x1=x, x2=x, y1=TOP, y2=bottom, stroke=INK, stroke_dasharray=4))
     return drawn
 

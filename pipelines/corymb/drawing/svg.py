@@ -17,12 +17,13 @@ def plain(text: object) -> str:
     return escape(_UNWRITABLE.sub(" ", str(text)))
 
 
-def element(name: str, content: str = "", **attributes: object) -> str:
+def element(name: str, content: str = "", /, **attributes: object) -> str:
     """`content` is markup, so users' text goes through `plain` first. `a_b` stands for `a-b`."""
-    listed = "".join(
-        f' {key.replace("_", "-")}="{plain(round(value, 1) if isinstance(value, float) else value)}"'
-        for key, value in attributes.items()
+    values = (
+        round(value, 1) if isinstance(value, float) else value for value in attributes.values()
     )
+    pairs = zip(attributes, values, strict=True)
+    listed = "".join(f' {key.replace("_", "-")}="{plain(value)}"' for key, value in pairs)
     return f"<{name}{listed}>{content}</{name}>"
 
 

@@ -76,7 +76,8 @@ def _link_greedily(dots: Floats, rule: int) -> tuple[Ints, Floats]:
     np.fill_diagonal(dots, -np.inf)
     best, partners = dots.max(axis=1), dots.argmax(axis=1).tolist()  # partners are nodes
     homes = list(range(count))  # each node's line of `dots`
-    pairs, similarities = [], []
+    pairs: list[tuple[int, int]] = []
+    similarities = []
     while len(pairs) < count - 1:
         line = int(best.argmax())
         other = homes[partners[line]]

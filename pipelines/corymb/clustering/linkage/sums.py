@@ -28,7 +28,9 @@ def link_sums(rows: Rows, rule: int) -> tuple[Ints, Floats]:
     nodes, index = np.arange(total), indexed(rows)
     slots = new_slots(total, _stage_length(total), LISTED)
     list_partners(rows, index, slots, rule, nodes, nodes)
-    cells = np.empty(max(min(POOL_CELLS, total * total), FEWEST_LINES * total))
+    # Dense rows want many lines at a time, or a product is all reading and no arithmetic.
+    lines = FEWEST_LINES + (0 if sp.issparse(rows) else 2 * rows.shape[1])
+    cells = np.empty(min(POOL_CELLS + lines * total, total * total))
     pairs, similarities = [], []
     while True:
         done = total - len(nodes)

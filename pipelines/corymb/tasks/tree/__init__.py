@@ -19,8 +19,8 @@ from corymb.options.methods import MethodOptions
 from corymb.options.tree import CutOptions, DrawingOptions, ExportOptions, TreeOptions
 from corymb.results import Result
 from corymb.tasks.assemble import assemble
-from corymb.tasks.cluster import LONGEST_RESULT_LIST
 from corymb.tasks.prepare import Prepared, prepare
+from corymb.tasks.search import LONGEST_RESULT_LIST
 from corymb.tasks.tree import saving
 from corymb.tasks.tree.picture import picture
 

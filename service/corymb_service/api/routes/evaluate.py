@@ -44,8 +44,8 @@ SCORES = (
 def evaluate(call: Call) -> Any:
     """Measure a result against known labels, and by its documents' words.
 
-    `labels` names the field of the `documents` that holds their classes, lists one for each, or maps
-    ids to them. `documents` alone give coherence and separation.
+    `labels` names the field of the `documents` that holds their classes, lists one for each, or
+    maps ids to them. `documents` alone give coherence and separation.
     """
 
     def compute() -> Any:

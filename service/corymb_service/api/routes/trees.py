@@ -52,12 +52,13 @@ SAVED = {
     body=DOCUMENTS,
     example=EXAMPLE,
     returns={"anyOf": [TREE, record(ids=array(ID), linkage=MERGES)]},
+    media_type=("application/json", "image/svg+xml", "text/plain"),
 )
 def tree(call: Call) -> Any:
     """Arrange documents in a tree.
 
-    Send the JSON to `/v1/tree/cut` to get groups. With `k`, `threshold` or `depth`, it already holds
-    that cut as `result`. The formats `svg` and `newick` come as they are, not as JSON.
+    Send the JSON to `/v1/tree/cut` to get groups. With `k`, `threshold` or `depth`, it already
+    holds that cut as `result`. The formats `svg` and `newick` come as they are, not as JSON.
     """
     return _sent(call.cached(lambda: exported(*call.documents(ExportOptions))))
 
@@ -70,6 +71,7 @@ def tree(call: Call) -> Any:
     body=record(tree=TREE),
     example={"tree": SAVED, "k": 2},
     returns=RESULT,
+    media_type=("application/json", "image/svg+xml"),
 )
 def cut(call: Call) -> Any:
     """Cut a saved tree into labelled groups, without clustering again.

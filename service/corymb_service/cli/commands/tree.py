@@ -16,7 +16,7 @@ from corymb_service.cli.files import (
 from corymb_service.cli.flags import flags
 from corymb_service.cli.progress import progress_bar
 
-SUFFIXES = {".svg": "svg", ".nwk": "newick", ".newick": "newick"}
+SUFFIXES = {".json": "json", ".svg": "svg", ".nwk": "newick", ".newick": "newick"}
 
 
 @click.command("tree")
@@ -35,7 +35,9 @@ def command(
     """
     if output and "format" not in options.model_fields_set:
         suffix = PurePath(output.lower().removesuffix(".gz")).suffix
-        options = options.parse(options.model_dump() | {"format": SUFFIXES.get(suffix)})
+        if suffix not in SUFFIXES:
+            raise click.UsageError(f"End --output with {', '.join(SUFFIXES)}, or give --format.")
+        options = options.parse(options.model_dump() | {"format": SUFFIXES[suffix]})
     with progress_bar():
         records = read_files(files, encoding, options.fields, output)
         from corymb.tasks.tree import exported
