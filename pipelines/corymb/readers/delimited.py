@@ -71,9 +71,9 @@ def _looks_like_table(guess: Guess, source: Source) -> bool:
     if guess.known > 1 and guess.header.names_text:
         return True
     named = all(_NAME.fullmatch(name) for name in guess.names)
-    if guess.header.names_text:
-        return named and (guess.separator == "\t" or guess.even > 0.9)
-    return named and guess.separator == "\t" and guess.even > 0.9
+    if guess.separator == "\t":
+        return named and (guess.header.names_text or guess.even > 0.9)
+    return named and guess.header.names_text and guess.even > 0.9 and source.suffix != ".txt"
 
 
 def _lines(source: Source) -> Numbered:

@@ -13,7 +13,7 @@ from corymb.readers.records import Records
 # Where other programs keep a plain list of documents: SearXNG, Carrot2 and news APIs among them.
 _LISTS = ("documents", "results", "articles", "items", "docs", "records", "data")
 _QUERY_SYNTAX = re.compile(
-    r"""\{![^}]*\} | [\[{][^\]}]*\ TO\ [^\]}]*[\]}]  # local parameters; a range
+    r"""\{![^{}]*\} | [\[{][^\s\[{]++\ TO\ [^\s\]}]++[\]}]  # local parameters; a range
     | (?<!\S)(?:-|NOT\ )(?:[\w.]+:)?(?:"[^"]*"|\S+)  # what must not match
     | (?<![\w.])[\w.*]+:(?!\ ) | [\^~][\d.]* | \b(?:AND|OR)\b | [()"*\\] | (?<!\S)\+""",
     re.VERBOSE,
@@ -31,7 +31,7 @@ def from_response(value: Any) -> Records | None:
         return None
     try:
         searches = value.get("responses") or value.get("results")
-        if isinstance(searches, list) and _is_search(searches[0]):
+        if isinstance(searches, list) and searches and _is_search(searches[0]):
             pages = [_page(search) or _malformed() for search in searches]
         elif page := _page(value):
             pages = [page]
@@ -129,7 +129,7 @@ def _typesense_snippets(marks: Mapping[str, Any]) -> Iterator[tuple[str, Any]]:
 
 def _meilisearch_hits(hits: list[Any], index: Any) -> list[Hit]:
     # The response does not name the primary key. Meilisearch itself infers it from this ending.
-    names = [name for hit in hits[:1] for name in hit if name.lower().endswith("id")]
+    names = [name for hit in hits[:1] for name in hit if name.lower().endswith("id")][:20]
     keys = [name for name in names if len({str(hit.get(name)) for hit in hits}) == len(hits)]
     key = "id" if "id" in names or len(keys) != 1 else keys[0]
     return [
@@ -153,10 +153,9 @@ def _solr_page(response: Mapping[str, Any]) -> Page:
         docs = response["response"]["docs"]
     marks = response.get("highlighting") or {}
     # Highlights are keyed by the schema's unique key, which is the only clue to its name.
-    keys = [
-        name for doc in docs[:1] for name in doc if all(str(d.get(name)) in marks for d in docs)
-    ]
-    key = keys[0] if keys and "id" not in keys else "id"
+    names = ["id", *(name for doc in docs[:1] for name in doc)][:200]
+    keys = (n for n in names if all(n in doc and str(doc[n]) in marks for doc in docs))
+    key = next(keys, "id")
     hits = [Hit(doc.get(key), [doc], marks.get(str(doc.get(key)), {})) for doc in docs]
     return Page(hits, _solr_query(response.get("responseHeader", {}).get("params", {})))
 

@@ -60,7 +60,9 @@ def _records_in_text(source: Source) -> Numbered:
         from corymb.readers.json_files import read_json
 
         return read_json(source)
-    if suffix in XML_SUFFIXES or _XML_START.match(start):
+    if suffix in XML_SUFFIXES or (
+        suffix not in (".txt", *TABLE_SUFFIXES) and _XML_START.match(start)
+    ):
         from corymb.readers.xml_files import read_xml
 
         return read_xml(source, start)

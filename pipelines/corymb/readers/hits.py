@@ -9,6 +9,7 @@ from corymb.documents import FIELD_NAMES, layout_of, plain_name
 from corymb.errors import LimitError
 
 MAX_NESTING = 100
+_LONGEST_NAME = 500
 # Solr's dynamic fields spell their type in the name, and many schemas a language: `title_txt_en`.
 _TYPE_SUFFIX = re.compile(r"(_(txt|str|t|s|ss|dt|dts|sort|t[a-z]{2,3}))?(_[a-z]{2})?$")
 _NOT_LANGUAGES = ("_id", "_at", "_by", "_no", "_on", "_to")
@@ -24,7 +25,12 @@ class Hit(NamedTuple):
 
 
 def as_rows(hits: list[Hit]) -> list[dict[str, Any]]:
-    rows = [_row(hit) for hit in hits]
+    highlights = [_flat(hit.highlights) for hit in hits]
+    # Some engines copy every field into the highlights, whether the query matched it or not.
+    matched = frozenset(
+        name for fields in highlights for name, value in fields.items() if "</" in str(value)
+    )
+    rows = [_row(hit, fields, matched) for hit, fields in zip(hits, highlights, strict=True)]
     if len({str(hit.id) for hit in hits}) == len(hits) or any(hit.id is None for hit in hits):
         return rows
     # A multi-search can find one document twice, and two indexes can use one id.
@@ -40,12 +46,11 @@ def _text(row: dict[str, Any]) -> list[Any]:
     return [row[name] for name in layout.title + layout.text]
 
 
-def _row(hit: Hit) -> dict[str, Any]:
+def _row(hit: Hit, highlights: dict[str, Any], matched: frozenset[str]) -> dict[str, Any]:
     row = {} if hit.id is None else {"id": hit.id}
-    marked = _flat(hit.highlights)
-    for fields in (*map(_flat, hit.stored), marked):
+    for fields in (*map(_flat, hit.stored), highlights):
         row |= {name: value for name, value in fields.items() if row.get(name) is None}
-    for role, names in _renamed(tuple(row), tuple(marked)):
+    for role, names in _renamed(tuple(row), matched):
         values = [row[name] for name in names]
         row[role] = values[0] if len(values) == 1 else values
     return row
@@ -56,8 +61,11 @@ def _flat(fields: Mapping[str, Any]) -> dict[str, Any]:
     found: dict[str, list[Any]] = {}
 
     def add(name: str, value: Any, depth: int) -> None:
-        if depth > MAX_NESTING:
-            raise LimitError(f"A hit is nested past the limit of {MAX_NESTING} levels.")
+        if depth > MAX_NESTING or len(name) > _LONGEST_NAME:
+            raise LimitError(
+                f"A hit is past the limit of {MAX_NESTING} levels of nesting, "
+                f"or of {_LONGEST_NAME} characters in a field's dotted name."
+            )
         if isinstance(value, dict):
             for key, part in value.items():
                 add(f"{name}.{key}", part, depth + 1)
@@ -68,12 +76,12 @@ def _flat(fields: Mapping[str, Any]) -> dict[str, Any]:
             found.setdefault(name, []).append(value)
 
     for name, value in fields.items():
-        add(name, value, 1)
+        add(str(name), value, 1)
     return {name: values[0] if len(values) == 1 else values for name, values in found.items()}
 
 
 @lru_cache(maxsize=64)
-def _renamed(names: tuple[str, ...], marked: tuple[str, ...]) -> list[tuple[str, list[str]]]:
+def _renamed(names: tuple[str, ...], matched: frozenset[str]) -> list[tuple[str, list[str]]]:
     """For each role that no field has by name, the fields that play it."""
     layout = layout_of(names)
     meanings = {name: _meaning(name) for name in names}
@@ -96,7 +104,7 @@ def _renamed(names: tuple[str, ...], marked: tuple[str, ...]) -> list[tuple[str,
     if not (layout.text or "text" in found):
         # Whatever the engine highlighted is text that matters.
         taken = {*layout.id, *layout.title, *layout.url, *found.get("title", ())}
-        if len(marked) < len(names) - 1 and (rest := [n for n in marked if n not in taken]):
+        if rest := [name for name in names if name in matched and name not in taken]:
             found["text"] = rest
     return [(role, names if role in _ALSO else names[:1]) for role, names in found.items()]
 

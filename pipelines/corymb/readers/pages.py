@@ -15,7 +15,8 @@ _DECLARED_TITLE = re.compile(r"^title *[:=](.*)", re.MULTILINE | re.IGNORECASE)
 _HEADING = re.compile(r"\A\s*+(?:#{1,6} (.*)|(.+)\n=+ *$)", re.MULTILINE)
 _LINK_TARGET = re.compile(r"(?<=\])\([^()\s]*+\)|^```\w*", re.MULTILINE)
 _HTML_TITLES = [
-    re.compile(rf"<{tag}\b[^<>]*+>(.{{0,1000}}?)</{tag}", re.I | re.S) for tag in ("title", "h1")
+    re.compile(rf"<{tag}\b[^<>]*+>((?:(?!<{tag}).){{0,1000}}?)</{tag}", re.I | re.S)
+    for tag in ("title", "h1")
 ]
 # Menus and footers repeat from page to page, and would group pages by their site.
 _FURNITURE = re.compile(r"<(title|nav|footer|svg|noscript)\b(?:(?!<\1\b).)*?</\1\s*>", re.I | re.S)

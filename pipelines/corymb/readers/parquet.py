@@ -15,7 +15,7 @@ def read_parquet(source: Source) -> Numbered:
 
     source.unit = "row"
     try:
-        file = ParquetFile(source.data)
+        file = ParquetFile(source.data, pre_buffer=False)
         groups = map(file.metadata.row_group, range(file.metadata.num_row_groups))
         chunks = [group.column(at) for group in groups for at in range(group.num_columns)]
         sizes = [chunk.total_uncompressed_size for chunk in chunks]

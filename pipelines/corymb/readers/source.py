@@ -47,6 +47,7 @@ class Source:
     unit: str = "line"
     query: str | None = None
     _counted: int = 0
+    _length: int = 0  # of `data`, once gzip is undone
 
     @property
     def suffix(self) -> str:
@@ -84,9 +85,7 @@ class Source:
         return min(allowed, self.max_bytes or allowed)
 
     def report_progress(self) -> None:
-        at = self.data.tell()
-        end = self.data.seek(0, io.SEEK_END)
-        report("Reading", self.data.seek(at), end)
+        report("Reading", self.data.tell(), self._length)
 
     def count_unpacked(self, more: int) -> None:
         self._counted += more
@@ -119,6 +118,7 @@ class Source:
                 except (gzip.BadGzipFile, EOFError, zlib.error) as error:
                     raise self.error(f"the gzip data is cut off or damaged ({error}).") from None
                 self.data = plain
+            self._length = self.data.seek(0, io.SEEK_END)
             yield
 
     @cached_property
@@ -133,7 +133,9 @@ class Source:
             sample = next((b for b in blocks if not b.isascii() or b"\0" in b), b"")
             name = chardet.detect(sample, prefer_superset=True)["encoding"] or "utf-8"
         try:
-            "".encode(name)
+            "".encode(name)  # refuses base64 and the like
+            if codecs.lookup(name).name in ("idna", "punycode"):  # for host names, and slow
+                raise LookupError(name)
         except (LookupError, ValueError):
             raise InputError(
                 f"Option 'encoding' takes a name such as utf-8 or cp1252, not {name!r}."

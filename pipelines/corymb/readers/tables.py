@@ -33,15 +33,16 @@ def find_header(sample: Sequence[Row], fields: Sequence[str]) -> Header:
     widths = sorted(filled(cells) for _, cells in sample[len(sample) // 2 :])
     usual = widths[(len(widths) - 1) // 2]
     first_full = next(at for at, (_, cells) in enumerate(sample) if filled(cells) >= usual)
-    # Names often stand out only by being there, so that row is the header unless another shows it.
+    # With no known name to go by, the header is the first row that is as full as the data.
     best = Header(False, 0, first_full)
     for at, (number, cells) in enumerate(sample):
         names = {plain_name(cell) for cell in cells if isinstance(cell, str) and len(cell) < 200}
         known = names & (asked | _KNOWN_NAMES) - {""}
-        # A title such as "Summary" is too narrow. A value such as "content" lies amid the data.
-        wide = len(cells) >= usual and (filled(cells) > 1 or usual == 1 or cells[-1] != "")
-        set_apart = at <= first_full or sample[at - 1][0] < number - 1 or len(known) > 1
-        if len(known) > best.known and wide and (set_apart or (at < 3 and usual == 1)):
+        # One known name may be chance: in a title such as "Summary", or a value such as "content".
+        wide = 2 * filled(cells) > usual or (len(cells) >= usual and cells[-1] != "")
+        on_top = at <= first_full or sample[at - 1][0] < number - 1 or (at < 3 and usual == 1)
+        better = (len(known), filled(cells)) > (best.known, filled(sample[best.at][1]))
+        if better and (len(known) > 1 or (known and wide and on_top)):
             best = Header(bool(known & (asked or _TEXT_NAMES)), len(known), at)
     return best
 

@@ -32,8 +32,11 @@ WITHOUT_QUERY = {
     "fields": elasticsearch(
         lambda r: {"fields": {"page.title": [r["title"]], "body": [r["text"]]}}
     ),
-    "highlights": elasticsearch(
-        lambda r: {"_source": {"name": r["title"]}, "highlight": {"blurb": [r["text"]]}}
+    "highlighted once": elasticsearch(
+        lambda r: (
+            {"_source": {"name": r["title"], "blurb": r["text"], "colour": "red"}}
+            | ({"highlight": {"blurb": ["<em>x</em>"]}} if r is ROWS[3] else {})
+        )
     ),
     "multi-search": {"responses": [elasticsearch(lambda r: {"_source": r})] * 2},
 }
@@ -67,6 +70,20 @@ def test_searxng():
     records = from_response({"query": "seal", "results": [result], "answers": []})
     assert records.query == "seal"
     assert records.documents()[0][:4] == (0, "Pups", "", "https://example.org/7")
+
+
+@pytest.mark.parametrize(
+    "response",
+    [
+        {"hits": {"total": 0, "hits": []}},
+        {"responseHeader": {}, "response": {"docs": []}},
+        {"query": "seal", "results": []},
+        {"query": "seal", "hits": []},
+        {"found": 0, "hits": []},
+    ],
+)
+def test_a_search_that_found_nothing(response):
+    assert from_response(response) == []
 
 
 def test_fields_reach_into_hits():

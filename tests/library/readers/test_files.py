@@ -180,6 +180,7 @@ def test_nothing_is_left_out_in_silence(name, note, tmp_path):
     [
         ("a.csv", "id,title\n1,a\n2,b, c\n", "a.csv, line 3: the row has 3 cells"),
         ("a.csv", 'id,title\n1,"a\nb"\n2,"b\n3,c\n', "a.csv, line 4: a cell opens with a double"),
+        ("a.csv", "id,title\n1,a, b\n2,b, c\n", "a.csv, line 2: the row has 3 cells"),
         ("a.csv", "title,Title\na,b\n", "a.csv, line 1: two columns are named 'Title'"),
         ("a.csv", "ask,reply\na,b\n", "a.csv: No field .* 'ask', 'reply'.* 'fields'"),
         ("a.jsonl", '{"title": "a"}\n\n{"title": b}\n', "a.jsonl, line 3: this is not valid JSON"),
@@ -210,6 +211,12 @@ def test_a_named_encoding_wins_and_its_failure_has_a_line():
     assert parsed("a\né".encode("mac-roman"), encoding="mac-roman")[0] == ["a", "é"]
     with pytest.raises(InputError, match="line 2: this is not utf-8 text"):
         parsed("a\né".encode("cp1252"), encoding="utf-8")
+
+
+@pytest.mark.parametrize("above", ["Title,Export,\n,,\n", "Title,Export\n", "Summary,,\n"])
+def test_a_known_name_above_the_header(above):
+    records, _ = parsed(f"{above}ticket,body,team\n1,Seals,a\n2,Whales,b\n", "a.csv")
+    assert [record["body"] for record in records] == ["Seals", "Whales"]
 
 
 def test_fields_find_an_unusual_header():
