@@ -13,7 +13,7 @@ from corymb.options.methods import MethodOptions, Seeding
 from corymb.progress import report
 from corymb.threads import in_threads
 
-TOLERANCE = 1e-2
+TOLERANCE = 7e-3
 SEEDINGS: tuple[Seeding, ...] = ("means", "kmeans++")  # in turn; the second suits a few rows
 MOST_TRIES = 4  # at each split, by default
 TRY_BUDGET = 2000  # rows, summed over the default tries; larger inputs split well at the first
@@ -23,7 +23,8 @@ ROUNDING = 1e-6
 
 def bisect(table: Table, k: int, options: MethodOptions) -> Tree:
     """A tree of `k` leaves, or fewer if the rows, `threshold` or `split_depth` end it sooner."""
-    return _Bisection(table, min(k, table.count), options).grow()
+    order = table.quickest_order()
+    return _Bisection(table.count, k, options).grow(_Group(0, (), order, table.take(order)))
 
 
 @dataclass
@@ -42,11 +43,10 @@ class _Group:
 
 
 class _Bisection:
-    def __init__(self, table: Table, k: int, options: MethodOptions) -> None:
-        self.root = _Group(0, (), np.arange(table.count), table)
-        self.k, self.options = k, options
-        self.tries = options.restarts or min(max(TRY_BUDGET // table.count, 1), MOST_TRIES)
-        self.leaf_of = np.zeros(table.count, np.intp)
+    def __init__(self, count: int, k: int, options: MethodOptions) -> None:
+        self.k, self.options = min(k, count), options
+        self.tries = options.restarts or min(max(TRY_BUDGET // count, 1), MOST_TRIES)
+        self.leaf_of = np.zeros(count, np.intp)
         self.splits: list[tuple[int, int, float]] = []
 
     @property
@@ -54,9 +54,9 @@ class _Bisection:
         """The most parts that the next split may make."""
         return self.k - len(self.splits)
 
-    def grow(self) -> Tree:
+    def grow(self, root: _Group) -> Tree:
         queue: list[tuple[float, int, _Group]] = []
-        fresh = [self.rank(self.root)]
+        fresh = [self.rank(root)]
         while self.room > 1:
             for group in fresh:
                 if group.urgency is not None:

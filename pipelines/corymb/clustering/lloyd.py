@@ -32,9 +32,11 @@ def settle(start: Centres, options: MethodOptions, tolerance: float = TOLERANCE)
         gain = centres.cost - moved.cost
         if gain > 0:
             centres = moved
-        if gain <= tolerance * (start.cost - centres.cost):
-            if not eager:
+            if gain <= tolerance * (start.cost - centres.cost):
                 break
+        elif eager:
             eager = False
+        else:
+            break
     centres.rounds = rounds
     return centres

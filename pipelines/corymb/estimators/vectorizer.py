@@ -13,9 +13,9 @@ from sklearn.utils.validation import check_is_fitted
 
 from corymb.arrays import Floats, Ints, Sparse
 from corymb.errors import InputError
-from corymb.estimators.collocations import Measure, adjacent_terms, best_pairs
 from corymb.options.cluster import TextOptions
 from corymb.readers import as_records
+from corymb.text.collocations import Measure, adjacent_terms, best_pairs
 from corymb.text.corpus import Corpus, analyze
 from corymb.text.words import join_words
 from corymb.vectors.tfidf import TITLE_WEIGHT, inverse_frequency, weigh

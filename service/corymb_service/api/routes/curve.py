@@ -26,6 +26,7 @@ CURVE = record(
     body=DOCUMENTS,
     example=EXAMPLE,
     returns=CURVE,
+    media_type=("application/json", "image/svg+xml"),
 )
 def curve(call: Call) -> Any:
     """Measure how well documents fall into 1, 2, 3... groups, and choose a number.
