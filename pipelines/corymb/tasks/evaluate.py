@@ -89,7 +89,9 @@ def evaluate_with(result: Any, labels: Any, documents: Any, options: EvaluateOpt
             _require_positions(ids)
             labels = dict(enumerate(_in_order(labels, len(ids))))
         routed = isinstance(meta := result.get("meta"), Mapping) and meta.get("task") == "route"
-        _compare(evaluation, _known(labels, ids, records), clusters, members, options.beta, routed)
+        _compare(
+            evaluation, known_labels(labels, ids, records), clusters, members, options.beta, routed
+        )
     if texts is not None:
         _measure(evaluation, texts, clusters, members, options)
     return evaluation
@@ -146,8 +148,8 @@ def _in_order(labels: Any, count: int) -> list[Any]:
     return values
 
 
-def _known(labels: Any, ids: list[DocumentId], records: Records | None) -> list[str | None]:
-    """Each document's class as text, or None."""
+def known_labels(labels: Any, ids: list[DocumentId], records: Records | None) -> list[str | None]:
+    """Each document's class as text, or None, from a field's name, a mapping or a list."""
     if isinstance(labels, str):
         values = _in_field(labels, records)
     elif isinstance(labels, Mapping):
@@ -156,7 +158,7 @@ def _known(labels: Any, ids: list[DocumentId], records: Records | None) -> list[
         values = _in_order(labels, len(ids))
     known = list(map(_class_name, values, ids))
     if not any(known):
-        raise InputError("'labels' gives none of the result's documents a label.")
+        raise InputError("'labels' gives none of the documents a label.")
     return known
 
 

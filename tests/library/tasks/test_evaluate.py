@@ -146,7 +146,7 @@ PAIR = {"clusters": [{"documents": ["a", "b"]}]}
         (PAIR, "Team", None, "'documents' are needed"),
         (PAIR, "tema", RECORDS[:2], "'tema'.*'Team'"),
         (PAIR, [1], RECORDS[:2], "each of the 2 documents, not 1"),
-        (PAIR, {"x": 1}, None, "none of the result's documents"),
+        (PAIR, {"x": 1}, None, "none of the documents a label"),
         (PAIR, {"a": [1, 2]}, None, "Document 'a': a label is one"),
         (PAIR, "Team", RECORDS[1:], "id 'a', which none"),
         (PAIR, "Team", RECORDS, "'c' is neither"),

@@ -5,7 +5,6 @@ from functools import lru_cache
 from pathlib import Path
 
 import numpy as np
-from scipy.cluster import hierarchy
 
 from corymb.arrays import Bools, Floats, Ints, Rows, dense
 from corymb.clustering.linkage.definitions import RULES, as_merges, divisor, joined
@@ -64,6 +63,8 @@ def _above_diagonal(count: int) -> Bools:
 
 
 def _link_with_scipy(condensed: Floats, method: Linkage) -> Floats:
+    from scipy.cluster import hierarchy  # slow to import, and most methods do without
+
     distances = np.subtract(1, condensed, out=condensed)
     merges: Floats = hierarchy.linkage(np.maximum(distances, 0, out=distances), method)
     return merges
