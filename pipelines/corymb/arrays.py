@@ -1,10 +1,11 @@
 """The array types that pass between the stages, and the idioms that they share."""
 
+from copy import copy
 from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.sparse import csr_array, issparse
+from scipy.sparse import issparse
 
 Floats: TypeAlias = NDArray[np.floating[Any]]
 Ints: TypeAlias = NDArray[np.integer[Any]]
@@ -17,21 +18,24 @@ Rows: TypeAlias = Any  # Sparse or two-dimensional Floats, one row an item
 
 def run_starts(ordered: NDArray[Any]) -> Ints:
     """Where each run of equal values begins."""
-    begins = np.ones(len(ordered), bool)
+    begins = np.empty(len(ordered), bool)
+    begins[:1] = True
     np.not_equal(ordered[1:], ordered[:-1], out=begins[1:])
     return begins.nonzero()[0]
 
 
 def run_lengths(starts: Ints, total: int) -> Ints:
-    lengths = np.full(len(starts), total)
-    lengths[:-1] = starts[1:]
+    lengths = np.empty(len(starts), np.intp)
+    lengths[:-1], lengths[-1:] = starts[1:], total
     return lengths - starts
 
 
 def spans(starts: Ints, lengths: Ints) -> Ints:
     """The ranges from each start, of each length, joined."""
     shifts = (starts - lengths.cumsum() + lengths).repeat(lengths)
-    return shifts + np.arange(len(shifts))
+    shifts = shifts.astype(np.intp, copy=False)
+    shifts += np.arange(len(shifts))
+    return shifts
 
 
 def dense(rows: Rows) -> Floats:
@@ -53,5 +57,11 @@ def unit(rows: Rows) -> Rows:
     scales = (1 / np.where(lengths, lengths, 1)).astype(rows.dtype)
     if not issparse(rows):
         return rows * scales[:, None]
-    values = rows.data * scales.repeat(np.diff(rows.indptr))
-    return csr_array((values, rows.indices, rows.indptr), rows.shape)
+    return with_values(rows, rows.data * scales.repeat(rows.indptr[1:] - rows.indptr[:-1]))
+
+
+def with_values(rows: Sparse, values: Floats) -> Sparse:
+    """The same cells with other values, without the checks of a new matrix."""
+    changed = copy(rows)
+    changed.data = values
+    return changed

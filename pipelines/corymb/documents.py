@@ -1,9 +1,12 @@
 """Documents, and how the records that people have become them."""
 
+import gc
 import math
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from functools import lru_cache
+from itertools import repeat
 from typing import Any, NamedTuple, TypeAlias
 
 from corymb.errors import InputError
@@ -79,12 +82,46 @@ def layout_of(names: tuple[str, ...], fields: tuple[str, ...] = ()) -> Layout:
 def as_documents(items: Iterable[Any], fields: Sequence[str] | None = None) -> list[Document]:
     """Reads strings and records. One with no id gets its position; ids must differ."""
     records, named = list(items), tuple(fields or ())
-    documents = [as_document(item, position, named) for position, item in enumerate(records)]
+    with _collector_paused():
+        documents = _from_plain_table(records, named) or [
+            as_document(item, position, named) for position, item in enumerate(records)
+        ]
     if len({document.id for document in documents}) < len(documents):
         repeated, _ = Counter(document.id for document in documents).most_common(1)[0]
         raise InputError(f"More than one document has the id {repeated!r}. Ids must differ.")
     require_text(records, documents, named)
     return documents
+
+
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """Making many tuples sets off one full collection after another, which triples the time."""
+    if was_on := gc.isenabled():
+        gc.disable()
+    try:
+        yield
+    finally:
+        if was_on:
+            gc.enable()
+
+
+def _from_plain_table(records: list[Any], fields: tuple[str, ...]) -> list[Document] | None:
+    """Reads column by column, which is several times faster, if no value needs a closer look."""
+    columns: list[Iterable[Any]] = [range(len(records)), *[repeat("")] * 4, repeat(None)]
+    if (kinds := set(map(type, records))) == {str}:
+        columns[2] = records
+    elif kinds == {dict} and len(shapes := set(map(tuple, records))) == 1:
+        for role, names in enumerate(layout_of(shapes.pop(), fields)):
+            if not names:
+                continue
+            columns[role] = values = list(map(dict.get, records, repeat(names[0])))
+            kinds = set(map(type, values))
+            is_plain = kinds == {str} and (0 < role < 5 or all(values))
+            if len(names) > 1 or not (is_plain or (role == 0 and kinds == {int})):
+                return None
+    else:
+        return None
+    return list(map(tuple.__new__, repeat(Document), zip(*columns, strict=False)))  # type: ignore[arg-type]
 
 
 def as_document(item: Any, default_id: DocumentId, fields: tuple[str, ...] = ()) -> Document:

@@ -10,16 +10,22 @@ from corymb.clustering.cuts import cut
 from corymb.clustering.linkage import link_similarities
 from corymb.clustering.tree import Tree
 
-P = dict(f=0.6, p=0.85, g=0.45, t=0.14, tn=0.04, re=0.6, stray=0.05, rel=0.3)
+SELF_SHARE = 0.6  # a row's likeness to itself, beside that to its nearest neighbour
+SOFTENING = 0.85  # a power that keeps one near-copy from outweighing many neighbours
+CENTRING = 0.45  # taking off a row's whole mean would split even a list with one subject
+THRESHOLD = 0.14  # for 64 rows
+THRESHOLD_GROWTH = 0.04
+SIZE_POWER = 0.6
+LEAST_FIT = 0.05
+LEAST_SHARE_OF_USUAL_FIT = 0.3
 
 
 def second_order(similarities: Floats) -> Floats:
     """The cosines between the rows of a matrix of similarities whose diagonal is 0."""
     rows = similarities.copy()
-    np.fill_diagonal(rows, P["f"] * rows.max(1))
-    rows **= P["p"]
-    # Taking off the whole mean would split even a list that has one subject.
-    rows -= P["g"] * rows.mean(1, keepdims=True)
+    np.fill_diagonal(rows, SELF_SHARE * rows.max(1))
+    rows **= SOFTENING
+    rows -= CENTRING * rows.mean(1, keepdims=True)
     rows = unit(rows)
     return rows @ rows.T  # type: ignore[no-any-return]
 
@@ -30,7 +36,7 @@ def neighbourhood_tree(similarities: Floats) -> Tree:
 
 def natural_groups(tree: Tree, similarities: Floats) -> Ints:
     """Cuts the tree, more finely for a longer list, and lets each row move once."""
-    assignment = cut(tree, threshold=P["t"] + P["tn"] * np.log(tree.leaves / 64))
+    assignment = cut(tree, threshold=THRESHOLD + THRESHOLD_GROWTH * np.log(tree.leaves / 64))
     pull = pulls(similarities, assignment)
     return np.where(pull.any(1), pull.argmax(1), assignment)
 
@@ -53,7 +59,7 @@ def pulls(similarities: Floats, assignment: Ints) -> Floats:
     """Rows x groups: between the sum and the mean of a row's similarities to a group's others."""
     members = (assignment[:, None] == np.arange(assignment.max() + 1)).astype(np.float32)
     others = np.maximum(members.sum(0) - members, 1)
-    return similarities @ members / others ** P["re"]  # type: ignore[no-any-return]
+    return similarities @ members / others**SIZE_POWER  # type: ignore[no-any-return]
 
 
 def without_strays(assignment: Ints, similarities: Floats) -> Ints:
@@ -62,6 +68,6 @@ def without_strays(assignment: Ints, similarities: Floats) -> Ints:
     sizes = np.bincount(assignment)[assignment]
     fit = (similarities * together).sum(1) / np.sqrt(np.maximum(sizes - 1, 1))
     usual = np.bincount(assignment, fit)[assignment] / sizes
-    stays = fit > np.maximum(P["stray"], P["rel"] * usual)
+    stays = fit > np.maximum(LEAST_FIT, LEAST_SHARE_OF_USUAL_FIT * usual)
     stays &= np.bincount(assignment, stays)[assignment] > 1
     return np.where(stays, assignment, -1)

@@ -5,12 +5,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from corymb.arrays import Floats, run_lengths, run_starts
+from corymb.arrays import Bools, Floats, run_lengths, run_starts
 from corymb.labels.sample import Sample
 from corymb.text.words import NUMBER, STOP, join_words
 
 LONGEST = 4  # words in a phrase
-_BREVITY = np.array([1, 1, 0.87, 0.75])  # by the number of words
+_LENGTH_WORTH = np.array([0.8, 1, 0.85, 0.72])  # by the number of words
 _SUPPORT_POWER = 0.65  # lower lets a fuller phrase that fewer members have beat a lone word
 _OPEN_END_COST = 0.2  # of a phrase that is always followed, or preceded, by another term
 _SPELLINGS_READ = 12
@@ -31,13 +31,18 @@ class Phrase(NamedTuple):
 class Candidates:
     """Spellings that share their stems are one phrase."""
 
-    def __init__(self, sample: Sample, worth: Floats) -> None:
-        """`worth` is what each cell's term adds to a label. A phrase's ends must add something."""
+    def __init__(self, sample: Sample, worth: Floats, of_query: Bools) -> None:
+        """`worth` is what each cell's term adds to a label. A phrase's ends must add something.
+
+        The cells `of_query` add it only beside another term.
+        """
         self._sample = sample
         kinds, is_term = sample.kinds, sample.kinds >= NUMBER
         weights = np.zeros(len(kinds))
         weights[sample.terms] = worth[sample.cells]
         is_end = is_term & (weights > 0)
+        is_own = is_end.copy()
+        is_own[sample.terms] &= ~of_query[sample.cells]
 
         # A column for each start, and a row for each length.
         starts = is_end.nonzero()[0]
@@ -45,12 +50,13 @@ class Candidates:
         whole = (is_term | (kinds == STOP))[window]
         hashes = sample.corpus.tokens.lexicon.keys[sample.words][window] * _SALTS[1:]
         hashes[0] += sample.groups[starts].astype(np.uint64) * _SALTS[0]
-        sums = weights[window]
+        sums, has_own = weights[window], is_own[window]
         for row in range(1, LONGEST):
             whole[row] &= whole[row - 1]
             hashes[row] += hashes[row - 1]
+            has_own[row] |= has_own[row - 1]
             sums[row] += sums[row - 1]
-        found = (whole & is_end[window]).ravel().nonzero()[0]
+        found = (whole & has_own & is_end[window]).ravel().nonzero()[0]
         found = found[hashes.take(found).argsort(kind="stable")]
 
         firsts = run_starts(hashes.take(found))
@@ -61,7 +67,7 @@ class Candidates:
         holders, uses = np.add.reduceat(is_new_holder, firsts), run_lengths(firsts, len(found))
         open_ends = np.add.reduceat(is_term[starts - 1] * 1 + is_term[lasts + 1], firsts) / uses
         scores = sums.take(found[firsts]) * (holders - 0.5) ** _SUPPORT_POWER
-        scores *= (1 - _OPEN_END_COST * open_ends) * _BREVITY[lasts[firsts] - starts[firsts]]
+        scores *= (1 - _OPEN_END_COST * open_ends) * _LENGTH_WORTH[lasts[firsts] - starts[firsts]]
 
         groups = sample.groups[starts[firsts]]
         self._ranked = np.lexsort((-scores.round(6), groups))

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from corymb.arrays import Floats, Ints, Sparse, run_lengths, run_starts, spans
+from corymb.vectors.tfidf import inverse_frequency
 
 
 class Profiles:
@@ -40,7 +41,10 @@ class Profiles:
         everywhere = np.bincount(rows.indices)[self.columns]
         elsewhere = (everywhere - self.holders) / np.maximum(rows.shape[0] - sizes, 1)
         contrast = np.maximum(1 - elsewhere * sizes / self.holders, 0.02)
-        self.weights: Floats = means * contrast
+        # Being common inside the group must not count against a term.
+        rarity = inverse_frequency(everywhere - self.holders + 1, rows.shape[0] - sizes + 3)
+        rarity /= inverse_frequency(everywhere, rows.shape[0])
+        self.weights: Floats = means * contrast * rarity
         # A term of one member says nothing about a larger group.
         self.weights[(self.holders == 1) & (sizes > 1)] *= 0.1
 

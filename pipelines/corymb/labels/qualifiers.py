@@ -12,7 +12,8 @@ _QUALIFIED = re.compile(r"([^()]{1,100}) \((?:\d{4} )?([^()]{2,40})\)")
 
 
 def qualifier_columns(documents: Sequence[Document], query: str, corpus: Corpus) -> Ints:
-    name = plain_name(query)
+    if not (name := plain_name(query)):
+        return corpus.columns[:0]
     found = (_QUALIFIED.match(document.title) for document in documents if "(" in document.title)
     qualifiers = [
         match[2] for match in found if match and plain_name(strip_markup(match[1])) == name

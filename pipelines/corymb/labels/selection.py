@@ -6,13 +6,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from corymb.arrays import Floats, Ints, Sparse, run_starts
+from corymb.arrays import Bools, Floats, Ints, Sparse, run_starts
 from corymb.labels.candidates import Candidates, Phrase
 from corymb.labels.profiles import Profiles
 from corymb.labels.rules import Rule
 from corymb.labels.rules.fragments import fragment
 from corymb.labels.rules.numbers import only_numbers
-from corymb.labels.rules.query import only_the_query
 from corymb.labels.sample import Sample
 from corymb.text.corpus import Corpus
 from corymb.text.vague import vague_columns
@@ -55,10 +54,10 @@ def describe(
         return []
     profiles = Profiles(rows, groups)
     sample = Sample(corpus, profiles)
-    weights, worth = _worth(corpus, profiles, query_columns, qualifiers)
+    weights, worth, of_query = _worth(corpus, profiles, query_columns, qualifiers)
     scores = np.sqrt(profiles.sizes / rows.shape[0] * profiles.coherence).round(4).tolist()
-    rules = [fragment, only_numbers, only_the_query(query_columns), *rules]
-    labels = _distinct_labels(Candidates(sample, worth), scores, rules, set(taken))
+    rules = [fragment, only_numbers, *rules]
+    labels = _distinct_labels(Candidates(sample, worth, of_query), scores, rules, set(taken))
 
     shown = _top_cells(profiles, weights, worth > 0)
     spellings, columns = sample.spellings(shown), profiles.columns[shown].tolist()
@@ -89,10 +88,12 @@ def describe(
 
 def _worth(
     corpus: Corpus, profiles: Profiles, query_columns: Ints, qualifiers: Ints
-) -> tuple[Floats, Floats]:
-    """Each cell's weight among its group's terms, and what it adds to a label."""
+) -> tuple[Floats, Floats, Bools]:
+    """Each cell's weight among its group's terms, what it adds to a label, and if it is the query's."""
     factors = _KIND_WORTH[corpus.kinds]
     factors[vague_columns(corpus)] *= _VAGUE_WORTH
+    if corpus.language in ("zh", "ja"):  # a lone character is often part of an unknown word
+        factors[corpus.roots() >> 16 == 0] *= _VAGUE_WORTH
     weights = (profiles.weights * factors[profiles.columns]).round(9)
     boosts = np.ones(len(factors))
     boosts[qualifiers] = _QUALIFIER_WORTH
@@ -102,10 +103,10 @@ def _worth(
     worth = weights * boosts / np.maximum(best, 1e-9)[profiles.groups]
     worth[worth < _LEAST_WORTH] = 0
     worth[boosts == 0] = _QUERY_WORTH
-    return weights, worth
+    return weights, worth, boosts == 0
 
 
-def _top_cells(profiles: Profiles, weights: Floats, is_worthy: Ints) -> Ints:
+def _top_cells(profiles: Profiles, weights: Floats, is_worthy: Bools) -> Ints:
     """Group after group, best first. Every group has at least one."""
     is_shown = is_worthy & (profiles.holders > np.minimum(profiles.sizes - 1, 1)[profiles.groups])
     is_shown |= (np.bincount(profiles.groups, is_shown) == 0)[profiles.groups]

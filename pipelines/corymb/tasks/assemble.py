@@ -63,11 +63,10 @@ class _Builder:
         self.ids = [document.id for document in prepared.documents]
         self._prepared, self._explain = prepared, options.explain
         documents, corpus = prepared.documents, prepared.corpus
-        originals = [documents[at] for at in prepared.originals.tolist()]
-        self._rules = [names_a_site(originals, prepared.tfidf, prepared.query_columns), *rules]
+        self._rules = [names_a_site(documents, prepared.tfidf, prepared.query_columns), *rules]
         if options.banned_labels:
             self._rules.append(banned(options.banned_labels, corpus))
-        self._qualifiers = qualifier_columns(originals, prepared.query, corpus)
+        self._qualifiers = qualifier_columns(documents, prepared.query, corpus)
         self._taken: set[frozenset[int]] = set()
         copies = np.bincount(prepared.row_of + 1, minlength=1)
         self._copies, self._first_copy = copies[1:], copies.cumsum()[:-1]

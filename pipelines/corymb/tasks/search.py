@@ -18,7 +18,7 @@ from corymb.tasks.assemble import groups_of
 from corymb.tasks.prepare import Prepared
 from corymb.vectors.evidence import evidence
 
-P = dict(wv=0.25, always=False)
+MEANING_WEIGHT = 0.25
 SMALLEST_PARENT = 6
 LONGEST_RESULT_LIST = 2000  # rows; the similarity matrix grows with the square
 _LONGEST_WITHOUT_QUERY = 500
@@ -58,15 +58,12 @@ def _compare(prepared: Prepared, options: ClusterOptions) -> tuple[Floats, Float
         return similarities, similarities, prepared.vectors
     urls = [prepared.documents[at].url for at in prepared.originals.tolist()]
     shared = _cosines(evidence(prepared.corpus, urls, prepared.query_columns))
-    if (
-        options.vectors == "auto"
-        and prepared.corpus.language == "en"
-        and (P["always"] or not prepared.query)
-    ):
+    # For search results word vectors gain little, and would cost more time than a request has.
+    if options.vectors == "auto" and prepared.corpus.language == "en" and not prepared.query:
         from corymb.vectors.word_vectors import document_vectors
 
         meanings = _cosines(document_vectors(prepared.corpus, prepared.tfidf))
-        return shared, shared + P["wv"] * meanings, "blend"
+        return shared, shared + MEANING_WEIGHT * meanings, "blend"
     return shared, shared, "tfidf"
 
 

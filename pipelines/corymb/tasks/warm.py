@@ -10,8 +10,9 @@ _WORDS = "river stone cloud garden market engine winter castle music bridge fore
 
 
 def warm() -> None:
-    texts = [" ".join(words) for words in combinations(_WORDS, 5)]
+    texts = [" and the ".join(words) for words in combinations(_WORDS, 5)]
     cluster(texts[:100], query="river")
     cluster(texts)
+    cluster(["東京の地震"])
     linkage.warm()
     language_model()

@@ -7,14 +7,15 @@ from functools import cache
 from heapq import nsmallest
 from typing import Any
 
+import numpy as np
 import regex
 
 from corymb.documents import Document
 from corymb.text.languages import CODES, FUNCTION_WORDS, LANGUAGE_BITS, language_code
 from corymb.text.markup import strip_markup
 
-_SAMPLE_DOCUMENTS = 200
-_SAMPLE_CHARACTERS = 30_000
+_SAMPLE_DOCUMENTS = 100
+_SAMPLE_CHARACTERS = 8000
 _SCRIPTS = {
     "ja": regex.compile(r"[\p{Hiragana}\p{Katakana}]+"),
     "zh": regex.compile(r"\p{Han}+"),
@@ -37,17 +38,17 @@ def detect_language(documents: Sequence[Document]) -> str:
 def _sample(documents: Sequence[Document]) -> str:
     """The same text for any order of the documents."""
     length = _SAMPLE_CHARACTERS // max(1, min(len(documents), _SAMPLE_DOCUMENTS))
-    # Copies count once. Thinning by length is cheap, and spares hashing a whole corpus.
-    step = 1 + min(6, len(documents) // 5000)
-    shortest = min((len(d.text) + len(d.title) for d in documents), default=0) if step > 1 else 0
-    texts = {
-        f"{d.title[:length]} {d.text[:length]}"
-        for d in documents
-        if (len(d.text) + len(d.title) - shortest) % step == 0
-    }
+    if len(documents) > 20 * _SAMPLE_DOCUMENTS:  # those of middling length are cheap to pick
+        sizes = np.array([len(d.title) + len(d.text) for d in documents])
+        low, high = np.quantile(
+            sizes[sizes >= min(sizes.max(), 1)], [0.5, 0.5 + 500 / len(sizes)], method="lower"
+        )
+        documents = [documents[at] for at in np.flatnonzero((sizes >= low) & (sizes <= high))]
+    texts = {(d.text if len(d.text) > len(d.title) else d.title)[: 5 * length] for d in documents}
     if len(texts) > _SAMPLE_DOCUMENTS:
         texts = set(nsmallest(_SAMPLE_DOCUMENTS, texts, key=_shuffled))
-    return strip_markup(" ".join(sorted(texts)))
+    plain = strip_markup("\0".join(sorted(texts))).split("\0")
+    return " ".join([text.lstrip()[:length] for text in plain])
 
 
 def _shuffled(text: str) -> tuple[int, str]:
@@ -55,8 +56,10 @@ def _shuffled(text: str) -> tuple[int, str]:
 
 
 def _by_script(sample: str) -> str | None:
-    written = "" if sample.isascii() else "".join(_ANY_SCRIPT.findall(sample))
-    if len(written) < 0.2 * len(sample) or not written:
+    if len(sample.encode(errors="ignore")) < 1.4 * len(sample):  # these scripts take three bytes
+        return None
+    written = "".join(_ANY_SCRIPT.findall(sample))
+    if len(written) <= 0.2 * len(sample):
         return None
     sizes = {code: sum(map(len, script.findall(written))) for code, script in _SCRIPTS.items()}
     sizes["ja"] *= 10  # Japanese headlines are mostly Han characters

@@ -2,33 +2,34 @@
 
 import numpy as np
 
-from corymb.arrays import Ints
+from corymb.arrays import Ints, run_lengths, run_starts, spans
 from corymb.text.languages import LISTED
+from corymb.text.lexicon import Lexicon
 from corymb.text.words import STOP
 
 _SHIFTS = np.arange(len(LISTED), dtype=np.uint64)
 
 
-def foreign_function_words(bits: Ints, kinds: Ints, starts: Ints, alone: bool) -> Ints:
+def foreign_function_words(lexicon: Lexicon, words: Ints, starts: Ints, alone: bool) -> Ints:
     """Their positions. "die" goes from a German text among English ones, and from no other.
 
-    `bits` holds, for each token, the languages in which it is a function word, and `starts`
-    where each document begins. With `alone`, a document's neighbours are no evidence.
+    `starts` is where each document begins. With `alone`, the other documents are no evidence.
     """
-    is_own = kinds == STOP
-    suspects = ((bits > 0) & ~is_own).nonzero()[0]
+    suspects = lexicon.is_foreign[words].nonzero()[0]
     if len(suspects) < 2:
         return suspects[:0]
-    own_votes = np.add.reduceat(is_own, starts, dtype=np.int32)
+    own_votes = np.add.reduceat(lexicon.kinds[words] == STOP, starts, dtype=np.int32)
     foreign_votes = np.bincount(starts.searchsorted(suspects, "right") - 1, minlength=len(starts))
     doubtful = (foreign_votes > 0) & (2 * foreign_votes >= own_votes)
     if not (doubtful & (foreign_votes > 1)).any():
         return suspects[:0]
 
-    places = (doubtful.repeat(np.diff(starts, append=len(bits))) & (bits > 0)).nonzero()[0]
-    firsts = places.searchsorted(starts[doubtful])
-    rows = np.arange(len(firsts)).repeat(np.diff(firsts, append=len(places)))
-    member = (bits[places, None] >> _SHIFTS & 1).astype(bool)
+    sizes = run_lengths(starts, len(words))[doubtful]
+    places, rows = spans(starts[doubtful], sizes), np.arange(len(sizes)).repeat(sizes)
+    bits = lexicon.language_bits[words[places]]
+    places, rows, bits = places[bits > 0], rows[bits > 0], bits[bits > 0]
+    firsts = run_starts(rows)
+    member = (bits[:, None] >> _SHIFTS & 1).astype(bool)
     votes = np.add.reduceat(member, firsts, dtype=np.int32)
     lead = votes - own_votes[doubtful, None]
     present = (lead >= 2) & (votes == votes.max(1, keepdims=True))

@@ -1,16 +1,16 @@
 """Remembers what each run of characters means, so that known text costs one look-up a word."""
 
 import threading
-from itertools import chain, compress, count, repeat
+from itertools import compress, count, repeat
 
 import numpy as np
 from xxhash import xxh3_64_intdigest
 
-from corymb.arrays import Ints, spans
+from corymb.arrays import Bools, Ints, spans
 from corymb.text.languages import LANGUAGE_BITS, LISTED
 from corymb.text.runs import Runs, find_runs
 from corymb.text.stems import fold_all, roots_of, stem_all
-from corymb.text.words import ACRONYMS, BREAK, BREAK_MARK, STOP, kinds_of, split_words
+from corymb.text.words import ACRONYMS, BREAK, RUN_END, STOP, kinds_of, split_words
 
 FIELD_END = "\0"  # the word numbered 0
 MAX_REMEMBERED = 400_000  # runs, in all languages together: about 130 MB
@@ -33,7 +33,8 @@ class Lexicon:
         self.roots: Ints = np.zeros(1, np.uint64)
         self.kinds: Ints = np.full(1, BREAK, np.uint8)
         self.language_bits: Ints = np.zeros(1, np.uint64)  # where it is a function word
-        self._word_numbers = {FIELD_END: 0}
+        self.is_foreign: Bools = np.zeros(1, bool)  # a function word, but not here
+        self._word_numbers = {FIELD_END: 0, RUN_END: -1}
 
         self._hashes: Ints = find_runs(FIELD_END).hashes
         self._run_numbers = {int(self._hashes[0]): 0}
@@ -57,6 +58,13 @@ class Lexicon:
         starts = self._run_bounds[numbers]
         return self._run_words[spans(starts, self._run_bounds[numbers + 1] - starts)]
 
+    def read_known(self, text: str) -> list[int] | None:
+        """Like `read`, but quicker for a few words, and None unless all are plain and known."""
+        words = text.split()
+        if "".join(words).isalnum() and self._word_numbers.keys() >= set(words):
+            return [self._word_numbers[word] for word in words]
+        return None
+
     def _look_up(self, runs: Runs, chosen: Ints) -> Ints:
         hashes, inverse = np.unique(runs.hashes[chosen], return_inverse=True)
         numbers = np.fromiter(map(self._run_numbers.get, hashes.tolist(), repeat(-1)), np.intp)
@@ -64,26 +72,37 @@ class Lexicon:
         if len(new):
             examples = np.empty(len(hashes), np.intp)
             examples[inverse] = chosen
+            texts = runs.texts(examples[new])
+            is_word = np.fromiter(map(str.isalnum, texts), bool)
+            is_word &= np.fromiter(map(str.isascii, texts), bool)
+            new = np.concatenate([new[is_word], new[~is_word]])
             numbers[new] = len(self) + np.arange(len(new))
-            self._learn_runs(runs.texts(examples[new]), hashes[new])
+            words, others = (list(compress(texts, part.tolist())) for part in (is_word, ~is_word))
+            self._learn_runs(words, others, hashes[new])
         return numbers[inverse]
 
-    def _learn_runs(self, texts: list[str], hashes: Ints) -> None:
-        words_of = split_words(texts, self.language)
-        words = list(chain.from_iterable(words_of))
-        if new := list(set(words).difference(self._word_numbers)):
-            self._learn_words(new)
+    def _learn_runs(self, plain: list[str], others: list[str], hashes: Ints) -> None:
+        """Each of the `plain` runs is one word as it stands."""
+        words = plain + split_words(others, self.language)
+        numbers = np.fromiter(map(self._word_numbers.get, words, repeat(-2)), np.int32)
+        unknown = numbers == -2
+        if new := list(compress(words, unknown.tolist())):
+            numbered = dict(zip(dict.fromkeys(new), count(len(self.spellings))))
+            self._learn_words(list(numbered))
+            self._word_numbers |= numbered
+            numbers[unknown] = np.fromiter(map(numbered.__getitem__, new), np.int32)
+        ends = np.concatenate(
+            [np.arange(len(plain)) + 1, (numbers < 0).nonzero()[0] - np.arange(len(others))]
+        )
         known = len(self)
         used = int(self._run_bounds[known])
-        ends = used + np.fromiter(map(len, words_of), np.intp).cumsum()
-        numbers = np.fromiter(map(self._word_numbers.__getitem__, words), np.int32)
-        self._run_words = _extended(self._run_words, used, numbers)
-        self._run_bounds = _extended(self._run_bounds, known + 1, ends)
+        self._run_words = _extended(self._run_words, used, numbers[numbers >= 0])
+        self._run_bounds = _extended(self._run_bounds, known + 1, used + ends)
         self._hashes = _extended(self._hashes, known, hashes)
         self._run_numbers.update(zip(hashes.tolist(), count(known)))
 
     def _learn_words(self, words: list[str]) -> None:
-        readable = [word if len(word) <= _LONGEST_WORD else BREAK_MARK for word in words]
+        readable = [word if len(word) <= _LONGEST_WORD else "" for word in words]
         folded = fold_all(readable, self.language)
         stems = stem_all(folded, self.language)
         keys = np.fromiter(map(xxh3_64_intdigest, map(str.encode, stems)), np.uint64)
@@ -97,12 +116,12 @@ class Lexicon:
         self.roots = _extended(self.roots, known, roots_of(stems))
         self.kinds = _extended(self.kinds, known, kinds)
         self.language_bits = _extended(self.language_bits, known, bits)
+        self.is_foreign = _extended(self.is_foreign, known, (bits > 0) & (kinds != STOP))
         self.stems += stems
         self.spellings += words
-        self._word_numbers.update(zip(words, count(known)))
 
 
-def _extended(array: Ints, used: int, values: Ints) -> Ints:
+def _extended(array: np.ndarray, used: int, values: np.ndarray) -> np.ndarray:
     needed = used + len(values)
     if needed > len(array):
         array = np.concatenate([array[:used], np.zeros(needed, array.dtype)])

@@ -9,6 +9,7 @@ _UNSPACED = (
     "\u3400-\u9fff\uf900-\ufaff\U00020000-\U0003134f"  # Han
 )
 _CHARACTER = re.compile(f"[{_UNSPACED}]")
+_OTHER_BYTES = bytes([*range(0xE0), 0xE2])  # no such character starts with these in UTF-8
 _RUN = re.compile(f"([{_UNSPACED}]+)")
 
 
@@ -16,9 +17,26 @@ def is_unspaced(character: str) -> bool:
     return character >= "\u0e00" and _CHARACTER.match(character) is not None
 
 
+def has_unspaced(text: str) -> bool:
+    # A byte filter first: most text that is not ASCII has only accents and curly quotes.
+    if text.isascii() or not text.encode(errors="ignore").translate(None, _OTHER_BYTES):
+        return False
+    return _CHARACTER.search(text) is not None
+
+
 def segment(text: str) -> str:
-    if text.isascii() or not _CHARACTER.search(text):
+    """Treats only the stretches between NULs that need it, since often few do."""
+    if not has_unspaced(text):
         return text
+    pieces = text.split("\0")
+    chosen = [at for at, piece in enumerate(pieces) if not piece.isascii()]
+    done = _segment("\0".join([pieces[at] for at in chosen])).split("\0")
+    for at, piece in zip(chosen, done, strict=True):
+        pieces[at] = piece
+    return "\0".join(pieces)
+
+
+def _segment(text: str) -> str:
     from icu4py.breakers import WordBreaker
 
     parts = _RUN.split(unicodedata.normalize("NFC", text))

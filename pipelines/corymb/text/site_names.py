@@ -3,21 +3,26 @@
 import re
 from collections import Counter
 from collections.abc import Container, Sequence
+from itertools import compress
 
 from corymb.documents import Document
 
 _SEPARATOR = re.compile(r" (?:[-–—|｜·•»]|::|--) ")
-_URL = re.compile(r"(?:[a-zA-Z]+://)?(?:www\d?\.)?([^/?#:\n]*)(.*)")
-_LONGEST_URL = 200
-_NOT_LETTERS = re.compile(r"\W+")
+_URL = re.compile(r"\n(?:https?://)?(?:www\.)?([^/?#:\n]*)(.{0,200})")
 _LONGEST_NAME = 50
 USUAL_ENDING = 3  # titles that must share an ending for it to be a name with no other evidence
 
 
 def split_url(url: str) -> tuple[str, str]:
-    """A link's host, without `www.`, and the rest of it."""
-    match = _URL.match(url, 0, _LONGEST_URL)
-    return (match[1].lower(), match[2]) if match else ("", "")
+    return split_urls([url])[0]
+
+
+def split_urls(urls: Sequence[str]) -> list[tuple[str, str]]:
+    """Each link's host, without `www.`, and the rest of it, in lower case."""
+    lines = "\n".join(urls)
+    if lines.count("\n") >= len(urls):
+        lines = "\n".join([url.replace("\n", " ") for url in urls])
+    return _URL.findall(f"\n{lines}".lower())
 
 
 def titles_without_sites(
@@ -31,10 +36,11 @@ def titles_without_sites(
     if site_names is None:
         endings = Counter(parts[-1] for parts in set(map(tuple, split.values())))
         site_names = {ending for ending, count in endings.items() if count >= USUAL_ENDING}
+    hosts = split_urls([documents[index].url for index in split])
     return {
         index: " | ".join(parts[:-1])
-        for index, parts in split.items()
-        if parts[-1] in site_names or _names(documents[index], parts[-1])
+        for (index, parts), (host, _) in zip(split.items(), hosts, strict=False)
+        if parts[-1] in site_names or _names(parts[-1], host + documents[index].source)
     }
 
 
@@ -43,12 +49,15 @@ def split_titles(documents: Sequence[Document]) -> dict[int, list[str]]:
     titles = [d.title or (d.text if len(d.text) < 200 else "") for d in documents]
     return {
         index: parts
-        for index, parts in enumerate(map(_SEPARATOR.split, titles))
-        if len(parts) > 1 and len(parts[-1]) <= _LONGEST_NAME and parts[0].strip()
+        for index, title in compress(enumerate(titles), map(_SEPARATOR.search, titles))
+        if len((parts := _SEPARATOR.split(title))[-1]) <= _LONGEST_NAME and parts[0].strip()
     }
 
 
-def _names(document: Document, ending: str) -> bool:
-    name = _NOT_LETTERS.sub("", ending.partition(",")[0].lower()).removeprefix("the")
-    origin = _NOT_LETTERS.sub("", split_url(document.url)[0] + document.source.lower())
-    return len(name) > 2 and name in origin
+def _names(ending: str, origin: str) -> bool:
+    name = _squashed(ending.partition(",")[0]).removeprefix("the")
+    return len(name) > 2 and name in _squashed(origin)
+
+
+def _squashed(name: str) -> str:
+    return name.lower().replace(" ", "").replace(".", "").replace("-", "")

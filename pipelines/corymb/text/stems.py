@@ -14,6 +14,8 @@ _UNSTEMMED_LENGTH = 6  # where there is no stemmer, a word's start stands in for
 _LATIN_ACCENTS = re.compile("(?<=[a-z])[\u0300-\u036f]+")
 _INITIALS = re.compile(r"\n(?:\w\.){2,}(?=\n)")
 _TURKISH_ENDING = re.compile("'.*")
+# Particles that some nouns end in too, so they leave the stem and stay in the spelling.
+_KOREAN_ENDING = re.compile("(?<=[가-힣]{2})[이가도로과]$")
 # Snowball would merge these with unrelated words.
 _KEPT_WHOLE = {word: word for word in ("aids", "animated", "animation", "ios", "mining", "windows")}
 
@@ -32,6 +34,8 @@ def stem_all(folded: list[str], language: str) -> list[str]:
     stemmer = {"hr": "sr", "zh": "en", "ja": "en", "ko": "en", "th": "en"}.get(language, language)
     if stemmer not in STEMMED:
         return [word[:_UNSTEMMED_LENGTH] if word.isalpha() else word for word in folded]
+    if language == "ko":
+        folded = [_KOREAN_ENDING.sub("", word) for word in folded]
     if stemmer == "en":
         folded = _without_accents(folded)
     stems: list[str] = Stemmer.Stemmer(stemmer, 0).stemWords(folded)

@@ -17,10 +17,10 @@ from corymb.text.lexicon import FIELD_END, Lexicon, lexicon_for
 from corymb.text.markup import strip_markup
 from corymb.text.segmentation import segment
 from corymb.text.site_names import titles_without_sites
-from corymb.text.words import BREAK_MARK, SITE, STOP
+from corymb.text.words import SITE, STOP
 
 _BLOCK_CHARACTERS = 1 << 19  # a block's arrays stay in the processor's cache
-_BREAK = f" {BREAK_MARK} "
+_BREAK = " . "
 _LINK = re.compile(r"https?://[!#-;=?-~]*")
 
 
@@ -36,9 +36,13 @@ class Tokens:
     def __len__(self) -> int:
         return len(self.lengths)
 
+    @property
+    def sizes(self) -> Ints:
+        return self.lengths[:, 0] + self.lengths[:, 1]
+
     def owners(self) -> Ints:
         """Each token's document."""
-        return np.arange(len(self), dtype=np.int32).repeat(self.lengths.sum(1))
+        return np.arange(len(self), dtype=np.int32).repeat(self.sizes)
 
     def in_title(self) -> Ints:
         """1 for each token of a title, 0 for the others."""
@@ -46,7 +50,7 @@ class Tokens:
 
     def positions(self, documents: Ints, limit: int | None = None) -> tuple[Ints, Ints]:
         """Where the first `limit` tokens of these documents lie, and how many each has."""
-        sizes = self.lengths.sum(1)
+        sizes = self.sizes
         starts, sizes = (sizes.cumsum() - sizes)[documents], sizes[documents]
         if limit is not None:
             sizes = np.minimum(sizes, limit)
@@ -60,8 +64,9 @@ class Tokens:
 
     def fingerprints(self) -> Ints:
         """A hash of each document's terms, in any order: equal for copies, 0 for a blank one."""
-        keys = self.lexicon.keys[self.words] * (self.kinds >= SITE)
-        sizes = self.lengths.sum(1)
+        keys = self.lexicon.keys[self.words]
+        keys *= self.kinds >= SITE
+        sizes = self.sizes
         return np.add.reduceat(keys, sizes.cumsum() - sizes) if len(self) else keys
 
 
@@ -85,8 +90,8 @@ def tokenize(
 
     words = read_words(fields, lexicon)
     bounds = np.concatenate([[0], (words == 0).nonzero()[0] + 1])
-    kinds, bits = lexicon.kinds.take(words), lexicon.language_bits.take(words)
-    kinds[foreign_function_words(bits, kinds, bounds[:-1:2], site_names is not None)] = STOP
+    kinds = lexicon.kinds[words]
+    kinds[foreign_function_words(lexicon, words, bounds[:-1:2], site_names is not None)] = STOP
     if stop_words:
         kinds[np.isin(lexicon.keys[words], term_keys(stop_words, lexicon))] = STOP
     return Tokens(lexicon, words, kinds, (bounds[1:] - bounds[:-1]).reshape(-1, 2))
@@ -102,15 +107,18 @@ def read_words(texts: Sequence[str], lexicon: Lexicon) -> Ints:
         text = strip_markup(text)
         if "://" in text:
             text = _LINK.sub(_BREAK, text)
+        if "\r" in text:
+            text = text.replace("\r\n", "\n")
         if "\n" in text:
-            text = text.replace("\r\n", "\n").replace("\n\n", _BREAK)
+            text = text.replace("\n\n", _BREAK)
         blocks.append(lexicon.read(segment(text)))
     return np.concatenate(blocks)
 
 
 def term_keys(texts: Sequence[str], lexicon: Lexicon) -> Ints:
     """The keys of the terms in a few short texts, such as a query."""
-    words = read_words(texts, lexicon)
+    known = lexicon.read_known(" ".join(texts))
+    words = read_words(texts, lexicon) if known is None else np.array(known)
     return lexicon.keys[words[lexicon.kinds[words] >= SITE]]
 
 

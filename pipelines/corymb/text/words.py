@@ -1,5 +1,6 @@
 """Splits runs of characters into words, and tells what kind each is."""
 
+import re
 import unicodedata
 from collections.abc import Sequence
 
@@ -16,14 +17,15 @@ SITE = 2  # a host name or an address
 NUMBER = 3
 WORD = 4
 
-BREAK_MARK = "."
+RUN_END = "\n"
 # In capitals these are names, though some language has them as function words.
 ACRONYMS = frozenset({"US", "U.S.", "IT", "WHO", "UN", "U.N.", "EU", "AI", "OS", "MIT"})
 
 _TOKEN = regex.compile(
     r"""
     (?P<word>
-        (?<![\w.+-])[\w.+-]++@[\w-]++(?:\.[\w-]++)++          # an e-mail address
+        \n
+      | (?<![\w.+-])[\w.+-]++@[\w-]++(?:\.[\w-]++)++          # an e-mail address
       | (?:\p{Lu}\.){2,}+(?!\w)                               # U.S.
       | (?<![\w.])\.NET\b
       | (?:(?<=[\w+\#])-)?                                    # a compound's later part
@@ -41,58 +43,57 @@ _TOKEN = regex.compile(
     """,
     regex.VERBOSE,
 )
-_SITE = regex.compile(
-    r"@|^www\.|(?<!^asp|^vb|^ado)\.(?:com|org|net|edu|gov|info|biz|(?:co|com|org|ac|gov)\.\w\w)$"
-)
+_DOMAINS = frozenset("ac biz co com edu gov info net org".split())
 _ELISION = regex.compile(
-    r"^(?:[cdjlmnst]|qu|jusqu|lorsqu|un|quest|(?:a|da|de|ne|su)ll)'(?=\w)", regex.IGNORECASE
+    r"(?<!\S)(?:[cdjlmnst]|qu|jusqu|lorsqu|un|quest|(?:a|da|de|ne|su)ll)'(?=\w)", regex.IGNORECASE
 )
 _ELIDING = ("fr", "it", "ca")
 _KOREAN_PARTICLE = regex.compile(
-    r"(?<=\p{Hangul}{2})(?:에서는|에서|에게|에는|으로|부터|까지|[은는을를의에와])$"
+    r"(?<=\p{Hangul}{2})(?:에서는|에서|에게|에는|으로|부터|까지|[은는을를의에와])(?!\S)"
 )
 _JAPANESE_ENDING = regex.compile(r"\p{Hiragana}{1,2}")
-_TIDY = str.maketrans("’ʼ‐‑", "''--", "\u00ad\u200b\u200e\u200f\u2060\ufeff\u0640")
+_INVISIBLE = re.compile("[\u00ad\u200b\u200e\u200f\u2060\ufeff\u0640]")
 
 
-def split_words(runs: list[str], language: str) -> list[Sequence[str]]:
-    """The words of each run, with BREAK_MARK for its punctuation.
+def split_words(runs: list[str], language: str) -> list[str]:
+    """The words of each run, then RUN_END. Punctuation is an empty word.
 
     A word that a hyphen ties to the one before it keeps the hyphen: `-hold` in `breath-hold`.
     """
-    return [(run,) if run.isalnum() and run.isascii() else _split(run, language) for run in runs]
-
-
-def _split(run: str, language: str) -> list[str]:
-    if not run.isascii():
-        run = unicodedata.normalize("NFC", run).translate(_TIDY)
-        if run.isalpha() and language != "ko":
-            return [run]
-    words = [word or BREAK_MARK for word in _TOKEN.findall(run)]
+    text = RUN_END.join([*runs, ""])
+    if not text.isascii():
+        text = unicodedata.normalize("NFC", _INVISIBLE.sub("", text))
+        text = text.replace("’", "'").replace("ʼ", "'").replace("‐", "-").replace("‑", "-")
+    words = _TOKEN.findall(text)
     if language in _ELIDING:
-        return [part for word in words for part in _ELISION.sub(r"\g<0> ", word).split()]
+        return _ELISION.sub(r"\g<0> ", " ".join(words)).split(" ") if words else []
     if language == "ko":
-        return [part for word in words for part in _KOREAN_PARTICLE.sub(r" \g<0>", word).split()]
+        return _KOREAN_PARTICLE.sub(r" \g<0>", " ".join(words)).split(" ") if words else []
     return words
 
 
 def kinds_of(folded: list[str]) -> Ints:
     """The kinds of words in lower case, apart from a language's list of function words."""
-    return np.array(
-        [WORD if word.isalpha() and word < "\u3041" else _kind(word) for word in folded], np.uint8
-    )
+    kinds = [WORD if word.isalpha() and word < "\u3041" else _kind(word) for word in folded]
+    return np.array(kinds, np.uint8)
 
 
 def _kind(word: str) -> int:
     if word.isdigit():
         return NUMBER
-    if word == BREAK_MARK:
+    if not word:
         return BREAK
     if word == "&" or (not word.isascii() and _JAPANESE_ENDING.fullmatch(word)):
         return STOP
-    if "." in word and _SITE.search(word):
+    if "@" in word or ("." in word and _is_host(word)):
         return SITE
-    return WORD if any(map(str.isalpha, word)) else NUMBER
+    return WORD if word.islower() or any(map(str.isalpha, word)) else NUMBER
+
+
+def _is_host(word: str) -> bool:
+    if word in (".net", "ado.net", "asp.net", "vb.net"):
+        return False
+    return word.startswith("www.") or not _DOMAINS.isdisjoint(word.split(".")[1:])
 
 
 def join_words(words: Sequence[str]) -> str:

@@ -1,13 +1,13 @@
 """Vectors for short result lists, where every shared scrap of a word or a link must count."""
 
-import re
 from collections.abc import Sequence
+from itertools import count
 
 import numpy as np
 
 from corymb.arrays import Floats, Ints, run_starts
 from corymb.text.corpus import Corpus
-from corymb.text.site_names import split_url
+from corymb.text.site_names import split_urls
 from corymb.text.stems import ROOT_LENGTH
 from corymb.text.vague import vague_columns
 from corymb.vectors.tfidf import QUERY_WEIGHT, inverse_frequency
@@ -18,8 +18,6 @@ HOST_WEIGHT = 0.35
 VAGUE_WEIGHT = 0.5
 LONE_WEIGHT = 0.5  # a root that one result has only makes that result less like all others
 RARITY_POWER = 0.8  # the largest topic's words are common, and must still hold it together
-
-_URL_FURNITURE = re.compile(r"html|wiki|index")
 
 
 def evidence(corpus: Corpus, urls: Sequence[str], query_columns: Ints) -> Floats:
@@ -57,13 +55,17 @@ def evidence(corpus: Corpus, urls: Sequence[str], query_columns: Ints) -> Floats
 
 def _in_links(urls: Sequence[str], roots: Ints) -> list[tuple[Ints, Ints, Floats]]:
     """Rows, columns and amounts: of the roots in hosts and paths, then of the hosts."""
-    hosts, paths = zip(*map(split_url, urls), strict=True)
-    numbers = {host: number for number, host in enumerate(dict.fromkeys(hosts), len(roots))}
-    hosted = np.array([row for row, host in enumerate(hosts) if host], np.intp)
-    host_columns = np.array([numbers[host] for host in hosts if host], np.intp)
+    hosts, paths = zip(*split_urls(urls), strict=True)
+    numbers = dict(zip(dict.fromkeys(hosts), count(len(roots)), strict=False)) | {"": -1}
+    host_columns = np.fromiter(map(numbers.__getitem__, hosts), np.intp)
+    hosted = (host_columns >= 0).nonzero()[0]
 
-    text = "\n".join(hosts) + "\n" + _URL_FURNITURE.sub("", "\n".join(paths))
-    data = (text.lower() + "\0" * ROOT_LENGTH).encode("utf-16-le", "replace")
+    text = (
+        "\n".join(hosts)
+        + "\n"
+        + "\n".join(paths).replace("html", "").replace("wiki", "").replace("index", "")
+    )
+    data = (text + "\0" * ROOT_LENGTH).encode("utf-16-le", "replace")
     letters = np.frombuffer(data, "<u2")
     line_ends = np.flatnonzero(letters == ord("\n"))
     is_letter = letters >= ord("a")
@@ -78,5 +80,5 @@ def _in_links(urls: Sequence[str], roots: Ints) -> list[tuple[Ints, Ints, Floats
     in_path, rows = np.divmod(line_ends.searchsorted(starts[known]), len(urls))
     return [
         (rows, columns[known], np.where(in_path, 1, HOST_WORD_WEIGHT)),
-        (hosted, host_columns, np.ones(len(hosted))),
+        (hosted, host_columns[hosted], np.ones(len(hosted))),
     ]

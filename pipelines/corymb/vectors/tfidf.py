@@ -1,9 +1,8 @@
 """Normalized TF-IDF."""
 
 import numpy as np
-from scipy.sparse import csr_array
 
-from corymb.arrays import Floats, Ints, Sparse, unit
+from corymb.arrays import Floats, Ints, Sparse, unit, with_values
 from corymb.text.corpus import Corpus
 
 TITLE_WEIGHT = 2.0
@@ -18,7 +17,7 @@ def inverse_frequency(frequency: Ints, documents: int) -> Floats:
 def weigh(counts: Sparse, weights: Floats) -> Sparse:
     """Damped counts times each term's weight, in rows of unit length. Empty rows stay empty."""
     values = (1 + np.log(counts.data)) * weights[counts.indices]
-    return unit(csr_array((values, counts.indices, counts.indptr), counts.shape))
+    return unit(with_values(counts, values))
 
 
 def tfidf(corpus: Corpus, query_columns: Ints | None = None) -> Sparse:

@@ -4,4 +4,4 @@ from corymb.labels.candidates import Phrase
 
 
 def fragment(phrase: Phrase) -> bool:
-    return phrase.words[0][0] == "-" or phrase.following[0] == "-"
+    return phrase.words[0][0] == "-" or phrase.following.startswith("-")
