@@ -34,9 +34,11 @@ def neighbourhood_tree(similarities: Floats) -> Tree:
     return Tree.over_rows(link_similarities(second_order(similarities), "average"))
 
 
-def natural_groups(tree: Tree, similarities: Floats) -> Ints:
+def natural_groups(tree: Tree, similarities: Floats, finer: float = 0) -> Ints:
     """Cuts the tree, more finely for a longer list, and lets each row move once."""
-    assignment = cut(tree, threshold=THRESHOLD + THRESHOLD_GROWTH * np.log(tree.leaves / 64))
+    assignment = cut(
+        tree, threshold=THRESHOLD + finer + THRESHOLD_GROWTH * np.log(tree.leaves / 64)
+    )
     pull = pulls(similarities, assignment)
     return np.where(pull.any(1), pull.argmax(1), assignment)
 

@@ -89,7 +89,7 @@ def describe(
 def _worth(
     corpus: Corpus, profiles: Profiles, query_columns: Ints, qualifiers: Ints
 ) -> tuple[Floats, Floats, Bools]:
-    """Each cell's weight among its group's terms, what it adds to a label, and if it is the query's."""
+    """Each cell's weight in its group, what it adds to a label, and whether it is the query's."""
     factors = _KIND_WORTH[corpus.kinds]
     factors[vague_columns(corpus)] *= _VAGUE_WORTH
     if corpus.language in ("zh", "ja"):  # a lone character is often part of an unknown word

@@ -6,7 +6,6 @@ import numpy as np
 
 from corymb.arrays import Floats, Ints
 from corymb.blas import one_blas_thread
-from corymb.clustering.cuts import cut
 from corymb.clustering.neighbourhoods import (
     k_groups,
     natural_groups,
@@ -16,9 +15,14 @@ from corymb.clustering.neighbourhoods import (
 from corymb.options.cluster import ClusterOptions
 from corymb.tasks.assemble import groups_of
 from corymb.tasks.prepare import Prepared
+from corymb.vectors.dense import centred
 from corymb.vectors.evidence import evidence
+from corymb.vectors.piece_table import LANGUAGE
+from corymb.vectors.stem_vectors import meanings
 
-MEANING_WEIGHT = 0.25
+MEANING_WEIGHT = 0.5
+FINER_WITHOUT_QUERY = 0.04  # a query's senses are few and lopsided; topics are less so
+FINER_INSIDE = 0.15
 SMALLEST_PARENT = 6
 LONGEST_RESULT_LIST = 2000  # rows; the similarity matrix grows with the square
 _LONGEST_WITHOUT_QUERY = 500
@@ -39,7 +43,8 @@ def group_results(prepared: Prepared, options: ClusterOptions) -> tuple[list[Int
         if options.k:
             levels = [k_groups(tree, similarities, options.k)]
         else:
-            levels = [without_strays(natural_groups(tree, similarities), shared)]
+            finer = 0 if prepared.query else FINER_WITHOUT_QUERY
+            levels = [without_strays(natural_groups(tree, similarities, finer), shared)]
         while len(levels) < (options.depth or 1):
             levels.append(_subgroups(levels[-1], shared, similarities))
     if levels[0].max() < 0:
@@ -52,18 +57,14 @@ def group_results(prepared: Prepared, options: ClusterOptions) -> tuple[list[Int
 def _compare(prepared: Prepared, options: ClusterOptions) -> tuple[Floats, Floats, str]:
     """The similarities that keep a row in a group, those that form groups, and their name."""
     if prepared.vectors != "tfidf":
-        from corymb.vectors.dense import centred
-
         similarities = _cosines(centred(prepared.rows)) ** 2
         return similarities, similarities, prepared.vectors
     urls = [prepared.documents[at].url for at in prepared.originals.tolist()]
     shared = _cosines(evidence(prepared.corpus, urls, prepared.query_columns))
-    # For search results word vectors gain little, and would cost more time than a request has.
-    if options.vectors == "auto" and prepared.corpus.language == "en" and not prepared.query:
-        from corymb.vectors.word_vectors import document_vectors
-
-        meanings = _cosines(document_vectors(prepared.corpus, prepared.tfidf))
-        return shared, shared + MEANING_WEIGHT * meanings, "blend"
+    # With a query, word vectors blur its senses as much as they help.
+    if options.vectors == "auto" and prepared.corpus.language == LANGUAGE and not prepared.query:
+        related = _cosines(centred(meanings(prepared.corpus, prepared.tfidf)))
+        return shared, shared + MEANING_WEIGHT * related, "blend"
     return shared, shared, "tfidf"
 
 
@@ -80,7 +81,7 @@ def _subgroups(assignment: Ints, shared: Floats, similarities: Floats) -> Ints:
         if len(rows) >= SMALLEST_PARENT:
             inside = np.ix_(rows, rows)
             distinct = np.maximum(similarities[inside] - np.median(similarities[inside]), 0)
-            parts = cut(neighbourhood_tree(distinct), threshold=0.25)
+            parts = natural_groups(neighbourhood_tree(distinct), distinct, FINER_INSIDE)
             level[rows] = without_strays(parts, shared[inside])
             level[rows] += (level[rows] >= 0) * rows[0] * len(assignment)
     return level

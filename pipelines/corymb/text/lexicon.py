@@ -4,12 +4,11 @@ import threading
 from itertools import compress, count, repeat
 
 import numpy as np
-from xxhash import xxh3_64_intdigest
 
 from corymb.arrays import Bools, Ints, spans
 from corymb.text.languages import LANGUAGE_BITS, LISTED
 from corymb.text.runs import Runs, find_runs
-from corymb.text.stems import fold_all, roots_of, stem_all
+from corymb.text.stems import fold_all, keys_of, roots_of, stem_all
 from corymb.text.words import ACRONYMS, BREAK, RUN_END, STOP, kinds_of, split_words
 
 FIELD_END = "\0"  # the word numbered 0
@@ -29,7 +28,7 @@ class Lexicon:
         self.language = language
         self.spellings = [FIELD_END]
         self.stems = [FIELD_END]
-        self.keys: Ints = np.zeros(1, np.uint64)  # a hash of the stem, the same in every process
+        self.keys: Ints = np.zeros(1, np.uint64)
         self.roots: Ints = np.zeros(1, np.uint64)
         self.kinds: Ints = np.full(1, BREAK, np.uint8)
         self.language_bits: Ints = np.zeros(1, np.uint64)  # where it is a function word
@@ -105,14 +104,13 @@ class Lexicon:
         readable = [word if len(word) <= _LONGEST_WORD else "" for word in words]
         folded = fold_all(readable, self.language)
         stems = stem_all(folded, self.language)
-        keys = np.fromiter(map(xxh3_64_intdigest, map(str.encode, stems)), np.uint64)
         bits = np.fromiter(map(LANGUAGE_BITS.get, folded, repeat(0)), np.uint64)
         bits[list(compress(count(), map(ACRONYMS.__contains__, words)))] = 0
         kinds = kinds_of(folded)
         if self.language in LISTED:
             kinds[bits & 1 << LISTED.index(self.language) > 0] = STOP
         known = len(self.spellings)
-        self.keys = _extended(self.keys, known, keys)
+        self.keys = _extended(self.keys, known, keys_of(stems))
         self.roots = _extended(self.roots, known, roots_of(stems))
         self.kinds = _extended(self.kinds, known, kinds)
         self.language_bits = _extended(self.language_bits, known, bits)

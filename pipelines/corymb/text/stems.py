@@ -5,6 +5,7 @@ import unicodedata
 
 import numpy as np
 import Stemmer
+from xxhash import xxh3_64_intdigest
 
 from corymb.arrays import Ints
 from corymb.text.languages import STEMMED
@@ -44,6 +45,11 @@ def stem_all(folded: list[str], language: str) -> list[str]:
     if stemmer == "tr":
         stems = [stem.replace("ı", "i") for stem in stems]  # "I" in a foreign word is an "i"
     return [stem or word for word, stem in zip(folded, stems, strict=True)]
+
+
+def keys_of(stems: list[str]) -> Ints:
+    """A hash of each stem, the same in every process."""
+    return np.fromiter(map(xxh3_64_intdigest, map(str.encode, stems)), np.uint64)
 
 
 def roots_of(stems: list[str]) -> Ints:
