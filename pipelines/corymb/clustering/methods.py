@@ -11,7 +11,14 @@ import numpy as np
 
 from corymb.arrays import Ints, Rows, Sparse
 from corymb.clustering.bisecting import bisect
-from corymb.clustering.cuts import MOST_CHILDREN, cut, nested
+from corymb.clustering.cuts import (
+    LARGEST_SHARE,
+    MOST_CHILDREN,
+    cut,
+    k_at_largest_drop,
+    nested,
+    tops,
+)
 from corymb.clustering.goodness import Curve, goodness_curve, most_groups
 from corymb.clustering.kmeans import kmeans
 from corymb.clustering.linkage import linkage
@@ -36,19 +43,18 @@ def partition(rows: Rows, options: MethodOptions, most: int | None = None) -> Pa
     count = rows.shape[0]
     if not count:
         return Partition(np.zeros(0, np.intp))
-    hac = options.method in LINKAGES
     k, tree = options.k, None
     facts: dict[str, Any] = {}
-    fixed = k or options.split_depth or options.threshold is not None
-    if not fixed and options.criterion != "drop" and (options.criterion or not hac):
-        tree, curve = choose_k(rows, options, most)
-        k, facts["criterion"] = curve.k, curve.criterion
-    if hac or options.method == "bisecting":
+    if not (k or options.split_depth or options.threshold is not None):
+        tree = grow_tree(rows, options, most or most_groups(count))
+        k, facts["criterion"] = natural_k(rows, tree, options, most)
+    if options.method in (*LINKAGES, "bisecting"):
         tree = tree or grow_tree(rows, options, k or count)
         if options.method == "centroid":
             facts["inversions"] = tree.inversions
-        groups = cut(tree, k, options.threshold) if hac else cut(tree, k or tree.leaves)
-        return Partition(groups, tree, facts=facts)
+        if options.method == "bisecting":  # it has stopped at any threshold or depth
+            k = k or tree.leaves
+        return Partition(cut(tree, k, options.threshold), tree, facts=facts)
     table, k = Table(rows), min(k or count, count)
     if options.method == "mixture":
         model, likelihood, _ = fit_mixture(table, k, options)
@@ -58,6 +64,19 @@ def partition(rows: Rows, options: MethodOptions, most: int | None = None) -> Pa
     centres = kmeans(table, k, options)
     facts["cost"] = round(max(centres.cost, 0.0), 3)
     return Partition(centres.assignment.astype(np.intp), facts=facts)
+
+
+def natural_k(
+    rows: Rows, tree: Tree, options: MethodOptions, most: int | None = None
+) -> tuple[int, str]:
+    """The number of groups to cut a tree into when none is given, and the criterion behind it."""
+    if options.criterion != "drop":
+        curve = goodness_curve(rows, tree, most or most_groups(rows.shape[0]), options.criterion)
+        # Near its root a chained tree only sheds outliers, so no cut there is good.
+        chained = tree.sizes[tops(tree, curve.k, None)].max() > LARGEST_SHARE * rows.shape[0]
+        if options.criterion or options.method not in LINKAGES or not chained:
+            return curve.k, curve.criterion
+    return k_at_largest_drop(tree), "drop"
 
 
 def grow_tree(rows: Rows, options: MethodOptions, leaves: int) -> Tree:

@@ -71,9 +71,16 @@ class Clusterer(ClusterMixin, BaseEstimator):  # type: ignore[misc]
             raise InputError("Every row of X is all zeros, so none has a direction.")
         return Table(unit(rows if kept.all() else rows[kept])), kept
 
-    @staticmethod
-    def _k(table: Table, options: MethodOptions) -> int:
-        return min(options.k or choose_k(unit(table.rows), options)[1].k, table.count)
+    def _k(self, table: Table, options: MethodOptions) -> int:
+        if options.k:
+            return min(options.k, table.count)
+        rows = table.rows
+        if not (self._spherical or table.sparse):
+            # The criteria measure angles. Seen from high above their mean, distances are angles.
+            rows = rows - rows.mean(axis=0)
+            height = 2 * np.sqrt(squared_lengths(rows).mean()) or 1
+            rows = np.column_stack([rows, np.full(len(rows), height)])
+        return choose_k(unit(rows), options)[1].k
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
