@@ -17,8 +17,16 @@ if TYPE_CHECKING:
     from corymb.tasks.curve import curve as curve
     from corymb.tasks.evaluate import Evaluation as Evaluation
     from corymb.tasks.evaluate import evaluate as evaluate
+    from corymb.tasks.expansion import expand as expand
+    from corymb.tasks.expansion.terms import Expansion as Expansion
+    from corymb.tasks.interests import Interests as Interests
+    from corymb.tasks.interests import interests as interests
+    from corymb.tasks.routing import Router as Router
+    from corymb.tasks.routing import route as route
     from corymb.tasks.tree import DocumentTree as DocumentTree
     from corymb.tasks.tree import tree as tree
+    from corymb.tasks.words import WordClusters as WordClusters
+    from corymb.tasks.words import word_clusters as word_clusters
     from corymb.writers import to_frame as to_frame
     from corymb.writers import write as write
 
@@ -30,15 +38,23 @@ _HOMES = {
     "Curve": "tasks.curve",
     "DocumentTree": "tasks.tree",
     "Evaluation": "tasks.evaluate",
+    "Expansion": "tasks.expansion.terms",
+    "Interests": "tasks.interests",
     "Result": "results",
+    "Router": "tasks.routing",
+    "WordClusters": "tasks.words",
     "cluster": "tasks.cluster",
     "curve": "tasks.curve",
     "evaluate": "tasks.evaluate",
     "example": "readers",
+    "expand": "tasks.expansion",
+    "interests": "tasks.interests",
     "linkage": "clustering.linkage",
     "read": "readers",
+    "route": "tasks.routing",
     "to_frame": "writers",
     "tree": "tasks.tree",
+    "word_clusters": "tasks.words",
     "write": "writers",
 }
 

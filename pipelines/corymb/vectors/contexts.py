@@ -1,0 +1,118 @@
+"""Vectors for the words of a corpus, from the words around them."""
+
+from typing import NamedTuple
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from corymb import progress
+from corymb.arrays import Floats, Ints, Sparse, run_starts
+from corymb.text.collocations import adjacent_terms, best_pairs
+from corymb.text.corpus import Corpus
+from corymb.text.words import WORD, join_words
+from corymb.vectors.dense import centred, lsa, normalized
+from corymb.vectors.index import meanings
+from corymb.vectors.pool import largest, positions
+
+WINDOW = 5  # words on each side, function words not counted
+WIDTH = 96
+MEANING_SHARE = 0.4  # of a cosine, for English
+
+_PHRASE_SHARE = 0.1  # of the vocabulary, at most
+_PHRASE_BOND = 0.3  # the share of its rarer word's uses that a phrase must hold
+_CONTEXT_SMOOTHING = 0.75  # keeps rare contexts from seeming telling
+
+
+class Vocabulary(NamedTuple):
+    """The commonest words and phrases, commonest first."""
+
+    spellings: list[str]
+    keys: list[tuple[int, ...]]  # of each one's terms
+    frequency: Ints  # in documents
+    vectors: Floats  # of unit length
+    adjacent: Sparse  # the share of the rarer one's uses in which two stand side by side
+
+
+def vocabulary(corpus: Corpus, size: int) -> Vocabulary:
+    terms = np.where(corpus.tokens.kinds == WORD, corpus.columns, -1)
+    phrases, spellings = _join_phrases(corpus, terms, int(size * _PHRASE_SHARE))
+    places = np.flatnonzero(terms >= 0)
+    terms, owners = terms[places], corpus.tokens.owners()[places]
+    cells = np.sort(owners.astype(np.int64) << 32 | terms)
+    frequency = np.bincount(cells[run_starts(cells)] & 0xFFFFFFFF, minlength=1)
+    fewest = 2 if len(corpus) < 200 else 4
+    chosen = largest((frequency * (frequency >= fewest)).astype(float), size)
+    if not len(chosen):
+        return Vocabulary([], [], chosen, np.zeros((0, 1), np.float32), csr_array((0, 0)))
+
+    number_of = np.full(len(frequency), -1, np.int32)
+    number_of[chosen] = np.arange(len(chosen))
+    words = number_of[terms]
+    progress.report("Counting contexts", 0, 2)
+    touching = _pairs(words, (np.diff(places) == 1), 1, len(chosen)).tocoo()
+    uses = np.bincount(words[words >= 0])
+    touching.data /= np.minimum(uses[touching.row], uses[touching.col])
+    around = sum(
+        _pairs(words, owners[gap:] == owners[:-gap], gap, len(chosen)) * gap**-0.5
+        for gap in range(1, WINDOW + 1)
+    )
+    progress.report("Counting contexts", 1, 2)
+    single = len(corpus.keys)
+    names = corpus.spellings(chosen.clip(0, single - 1))
+    keys: list[tuple[int, ...]] = [
+        (key,) for key in corpus.keys[chosen.clip(0, single - 1)].tolist()
+    ]
+    for at in np.flatnonzero(chosen >= single).tolist():
+        names[at] = spellings[chosen[at] - single]
+        keys[at] = tuple(corpus.keys[list(divmod(phrases[chosen[at] - single], single))].tolist())
+    vectors = _embedded(around)
+    if corpus.language == "en":
+        known = centred(meanings(names))
+        vectors = np.hstack([vectors * (1 - MEANING_SHARE) ** 0.5, known * MEANING_SHARE**0.5])
+    return Vocabulary(names, keys, frequency[chosen], normalized(vectors), touching.tocsr())
+
+
+def _join_phrases(corpus: Corpus, terms: Ints, most: int) -> tuple[Ints, list[str]]:
+    """Gives each collocation a term of its own, after the corpus's. Returns pairs and spellings."""
+    size = len(corpus.keys)
+    places, pairs = adjacent_terms(terms, size)
+    uses = np.bincount(terms[terms >= 0], minlength=size)
+    distinct, inverse, together = np.unique(pairs, return_inverse=True, return_counts=True)
+    rarer = np.minimum(uses[distinct // max(size, 1)], uses[distinct % max(size, 1)])
+    bound = ((together >= _PHRASE_BOND * rarer) & (together >= 5))[inverse]
+    if not bound.any():
+        return pairs[:0], []
+    phrases = np.sort(best_pairs(terms, pairs[bound], size, most, "likelihood_ratio"))
+    found = positions(pairs, phrases)
+    places, found = places[found >= 0], found[found >= 0]
+    written, words = corpus.tokens.lexicon.spellings, corpus.tokens.words
+    spellings = []
+    for phrase in range(len(phrases)):
+        some = places[found == phrase][:20].tolist()
+        forms = [join_words([written[words[at]], written[words[at + 1]]]) for at in some]
+        spellings.append(max(forms, key=forms.count))
+    free = np.diff(places, prepend=-2) > 1  # of two that overlap, the first
+    terms[places[free]], terms[places[free] + 1] = size + found[free], -1
+    return phrases, spellings
+
+
+def _pairs(words: Ints, allowed: np.ndarray, gap: int, size: int) -> Sparse:
+    """How often two different words stand so far apart, in either order."""
+    first, second = words[:-gap], words[gap:]
+    at = np.flatnonzero(allowed & (first >= 0) & (second >= 0) & (first != second))
+    counts = csr_array((np.ones(len(at), np.float32), (first[at], second[at])), (size, size))
+    return counts + counts.T
+
+
+def _embedded(counts: Sparse) -> Floats:
+    """Positive pointwise mutual information, reduced to its main axes."""
+    if not counts.nnz:
+        return np.zeros((counts.shape[0], 1), np.float32)
+    totals = counts.sum(axis=1)
+    chances = totals**_CONTEXT_SMOOTHING / (totals**_CONTEXT_SMOOTHING).sum()
+    expected = totals.repeat(np.diff(counts.indptr)) * chances[counts.indices]
+    counts.data = np.log(counts.data / expected).clip(0).astype(np.float32)
+    counts.eliminate_zeros()
+    axes = lsa(counts, min(WIDTH, 2 + counts.shape[0] // 8))
+    # The first axes mostly tell how common a word is, so even them out.
+    return centred(axes / np.sqrt(np.linalg.norm(axes, axis=0)))

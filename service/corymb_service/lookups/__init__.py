@@ -1,0 +1,1 @@
+"""Answers from a collection's index: expansion, words, interests, routing and topics."""

@@ -1,0 +1,79 @@
+"""The look-ups of `Collection`. Each imports its numerics when it is first used."""
+
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, Any
+
+from corymb.options.cluster import ClusterOptions
+from corymb.options.lookups import (
+    RouteOptions,
+    SentOptions,
+    StoredExpansionOptions,
+    StoredInterestOptions,
+    WordOptions,
+)
+from corymb.results import Result
+from corymb_service.store.collections import Store
+
+if TYPE_CHECKING:
+    from corymb.tasks.expansion.terms import Expansion
+    from corymb.tasks.interests import Interests
+    from corymb.tasks.words import WordClusters
+    from corymb_service.lookups.indexes import Indexes
+
+
+class Lookups:
+    """The options of these methods are declared in `corymb.options.lookups`."""
+
+    name: str
+    store: Store
+
+    def expand(self, query: str, **options: Any) -> "Expansion":
+        """The query with related words added, and its senses if it is ambiguous."""
+        from corymb_service.lookups.answers import expand
+
+        checked = StoredExpansionOptions.parse(options | {"q": query})
+        return expand(self.store, _indexes(), self.store.state(self.name), checked)
+
+    def word_clusters(self, **options: Any) -> "WordClusters":
+        """The vocabulary in groups, which also give a word's neighbours, and synonyms."""
+        from corymb_service.lookups.answers import word_clusters
+
+        checked = WordOptions.parse(options)
+        return word_clusters(self.store, _indexes(), self.store.state(self.name), checked)
+
+    def interests(self, read: Iterable[Any], **options: Any) -> "Interests":
+        """The interests in what was `read` (ids or documents), and what else suits each."""
+        from corymb_service.lookups.interests import interests
+
+        checked = StoredInterestOptions.parse(options)
+        return interests(self.store, _indexes(), self.name, read, checked)
+
+    def route(self, documents: Iterable[Any], **options: Any) -> Result:
+        """Classifies documents, with the stored ones that have a label as the examples."""
+        from corymb_service.lookups.answers import route
+
+        return route(self.store, _indexes(), self.name, documents, RouteOptions.parse(options))
+
+    def cluster(self, **options: Any) -> Result:
+        """Clusters the documents with the options of `corymb.cluster`, and saves the clusters."""
+        from corymb_service.lookups.topics import cluster
+
+        return cluster(self.store, self.name, ClusterOptions.parse(options))
+
+    def clusters(self) -> Result:
+        """The saved clusters. Documents that were stored since then are assigned to them."""
+        from corymb_service.lookups.topics import current
+
+        return current(self.store, _indexes(), self.name)
+
+    def assign(self, documents: Iterable[Any], **options: Any) -> Result:
+        """Puts documents in the saved clusters, without storing them or clustering again."""
+        from corymb_service.lookups.topics import assign
+
+        return assign(self.store, _indexes(), self.name, documents, SentOptions.parse(options))
+
+
+def _indexes() -> "Indexes":
+    from corymb_service.lookups.indexes import shared_indexes
+
+    return shared_indexes()

@@ -1,0 +1,154 @@
+"""A collection's topics: clustered on request, saved, and given new documents as they are."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+import sqlalchemy as sa
+
+from corymb.documents import DocumentId
+from corymb.options.cluster import ClusterOptions
+from corymb.options.lookups import RouteOptions, SentOptions
+from corymb.results import Cluster, Result
+from corymb.tasks.cluster import cluster_with
+from corymb.tasks.routing import Classes
+from corymb_service.errors import ConflictError, NotFoundError
+from corymb_service.lookups.answers import entries
+from corymb_service.lookups.indexes import Indexes, Mirror
+from corymb_service.lookups.schema import saved_clusters
+from corymb_service.store.collections import Store, View
+from corymb_service.store.records import decode, digest, encode, id_text
+
+LEAST_FIT = 0.04  # for topics that left some documents out
+
+
+class Topics:
+    """The saved clusters, and a classifier from those of their members that are unchanged."""
+
+    def __init__(self, mirror: Mirror, view: View) -> None:
+        row = _saved(view, "revision", "result")
+        self.saved = _as_result(decode(row.result))
+        later = view.changes(row.revision, view.state.revision)
+        self.changed = {id_text(entry.id) for entry in later}
+        self.arrivals = [entry for entry in later if entry.record is not None]
+        self.least_fit = LEAST_FIT if self.saved.unclustered else 0
+        topic_of = {
+            id_text(member): topic.id
+            for topic in reversed(self.saved.clusters)
+            for member in self.kept(topic.documents)
+        }
+        names = [topic_of.get(id_text(member)) for member in mirror.index.ids]
+        self.classes = Classes(mirror.index, names, RouteOptions()) if topic_of else None
+        self.nbytes = 4 * len(row.result) + (self.classes.nbytes if self.classes else 0)
+
+    def kept(self, members: list[DocumentId]) -> list[DocumentId]:
+        return [member for member in members if id_text(member) not in self.changed]
+
+    def updated(self, topics: list[Cluster], added: dict[str, list[DocumentId]]) -> list[Cluster]:
+        """The topics without the documents that changed, and with those `added`."""
+        current = []
+        for topic in topics:
+            kept = self.kept(topic.documents)
+            members = kept + added.get(topic.id, [])
+            if len(kept) == len(members) == topic.size:
+                current.append(topic)
+            elif members:
+                best = topic.representative if topic.representative in members else members[0]
+                children = self.updated(topic.children, {})
+                about = topic.id, topic.label, topic.terms, topic.score
+                current.append(Cluster(*about, best, members, children, topic.weights))
+        return current
+
+
+def cluster(store: Store, name: str, options: ClusterOptions) -> Result:
+    """Clusters the collection and saves the result, unless just that is saved already."""
+    with store.reading(name) as view:
+        state = view.state
+        key = digest(state.stamp, options.model_dump())
+        if (row := view.connection.execute(_select(view, "key")).first()) and row.key == key:
+            result = _as_result(decode(_saved(view, "result").result))
+            result.meta["cached"] = True
+            return result
+        by_name = options.fields or isinstance(options.embeddings, str)
+        items = [entry.record if by_name else entry.document for entry in entries(view)]
+    result = cluster_with(items, options)
+    result.meta["revision"] = state.revision
+    values = {"key": key, "revision": state.revision, "result": encode(result.to_dict())}
+    with store.writing(name) as view:
+        if view.state.uid != state.uid:
+            raise ConflictError(f"The collection {name!r} was dropped and made again meanwhile.")
+        view.connection.execute(saved_clusters.delete().where(_own(view)))
+        view.connection.execute(saved_clusters.insert(), values | {"collection_id": state.id})
+    return result
+
+
+def saved_key(store: Store, name: str) -> tuple[str, str]:
+    """Changes whenever `current` or `assign` may answer otherwise."""
+    with store.reading(name) as view:
+        return view.state.stamp, _saved(view, "key").key
+
+
+def current(store: Store, indexes: Indexes, name: str) -> Result:
+    """The saved topics, less the documents that have gone and with those that have come."""
+    with store.reading(name) as view:
+        row = _saved(view, "revision", "result")
+        if row.revision == view.state.revision:
+            return _as_result(decode(row.result))
+    with indexes.reading(store, name) as (mirror, view):
+        topics = _topics(mirror, view)
+        slots = np.array([mirror.index.slot_of[entry.number] for entry in topics.arrivals], np.intp)
+        found: list[str | None] = [None] * len(slots)
+        if classes := topics.classes:
+            numbers, _ = classes.classify(mirror.index, topics.least_fit, slots)
+            found = [classes.names[number] if number >= 0 else None for number in numbers.tolist()]
+    added: dict[str, list[DocumentId]] = {}
+    unclustered = topics.kept(topics.saved.unclustered)
+    for entry, topic in zip(topics.arrivals, found, strict=True):
+        (added.setdefault(topic, []) if topic else unclustered).append(entry.id)
+    return Result(
+        topics.updated(topics.saved.clusters, added), unclustered, dict(topics.saved.meta)
+    )
+
+
+def assign(
+    store: Store, indexes: Indexes, name: str, documents: Iterable[Any], options: SentOptions
+) -> Result:
+    """Puts documents in the saved topics, and stores nothing."""
+    with indexes.reading(store, name) as (mirror, view):
+        topics = _topics(mirror, view)
+    if not topics.classes:
+        raise ConflictError(f"No document is left in the topics of {name!r}. Cluster it again.")
+    result = topics.classes.route(documents, options.fields, topics.least_fit)
+    saved = {topic.id: topic for topic in topics.saved.clusters}
+    named = [replace(c, label=saved[c.id].label, terms=saved[c.id].terms) for c in result.clusters]
+    return replace(result, clusters=named, meta=result.meta | {"task": "assign"})
+
+
+def _topics(mirror: Mirror, view: View) -> Topics:
+    return mirror.model(_saved(view, "key").key, lambda: Topics(mirror, view))
+
+
+def _own(view: View) -> sa.ColumnElement[bool]:
+    return saved_clusters.c.collection_id == view.state.id
+
+
+def _select(view: View, *names: str) -> sa.Select[*tuple[Any, ...]]:
+    return sa.select(*(saved_clusters.c[name] for name in names)).where(_own(view))
+
+
+def _saved(view: View, *names: str) -> sa.Row[Any]:
+    if (row := view.connection.execute(_select(view, *names)).first()) is None:
+        raise NotFoundError(
+            f"The collection {view.state.name!r} has no topics yet. Cluster it first."
+        )
+    return row
+
+
+def _as_result(saved: dict[str, Any]) -> Result:
+    return Result(list(map(_as_cluster, saved["clusters"])), saved["unclustered"], saved["meta"])
+
+
+def _as_cluster(saved: dict[str, Any]) -> Cluster:
+    del saved["size"]
+    return Cluster(**saved | {"children": list(map(_as_cluster, saved["children"]))})
