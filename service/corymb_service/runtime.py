@@ -24,8 +24,13 @@ class Hook(NamedTuple):
 
 
 def warmup(function: Callable[["Runtime"], object]) -> Hook:
-    """Runs in each process before it takes requests."""
+    """Loads and compiles, before the server forks. It must leave no thread or connection."""
     return Hook("warmup", function)
+
+
+def startup(function: Callable[["Runtime"], object]) -> Hook:
+    """Runs in each process before it takes requests."""
+    return Hook("startup", function)
 
 
 def background(function: Callable[["Runtime"], object]) -> Hook:
@@ -64,6 +69,12 @@ class Runtime:
     def warm(self) -> None:
         for warm in self.hooks("warmup"):
             warm(self)
+
+    def prepare(self) -> None:
+        """Readies a forked process. Warming again is quick, and makes the used pages its own."""
+        self.warm()
+        for start in self.hooks("startup"):
+            start(self)
 
     def start(self) -> None:
         for work in self.hooks("background"):

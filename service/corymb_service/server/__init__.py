@@ -85,7 +85,6 @@ def _allow_many_connections() -> None:
 
 
 def _load(settings: Settings) -> "App":
-    from corymb.tasks.warm import warm
     from corymb_service.api import App
 
     log.info("Warming up. The first start after an install also compiles, and takes longer.")
@@ -93,7 +92,7 @@ def _load(settings: Settings) -> "App":
     # Workers then share this memory, and a new one is ready at once. The system libraries of
     # macOS do not allow a fork after use, so there each process warms itself.
     if sys.platform == "linux":
-        warm()
+        app.runtime.warm()
         gc.freeze()
     return app
 

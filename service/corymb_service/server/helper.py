@@ -81,7 +81,7 @@ def _serve(app: App, pipe: Connection, unwanted: mmap.mmap) -> None:
     for number in (signal.SIGTERM, signal.SIGINT, signal.SIGQUIT):
         signal.signal(number, signal.SIG_IGN)  # the worker says when its requests are finished
     os.nice(NICENESS)
-    app.runtime.warm()
+    app.runtime.prepare()
     pipe.send(None)
     while True:
         try:

@@ -21,7 +21,7 @@ class Worker(GunicornWorker):  # type: ignore[misc]
         self._helper = Helper(self.wsgi, self.sockets)
         self._runtime = self.wsgi.runtime
         try:
-            self._runtime.warm()
+            self._runtime.prepare()
         except InputError as error:
             self.log.error("Cannot start: %s", error)
             sys.exit(Arbiter.WORKER_BOOT_ERROR)

@@ -7,7 +7,7 @@ from corymb.tasks.cluster import cluster_with
 from corymb.tasks.warm import warm
 from corymb_service.api import Call, route
 from corymb_service.api.schemas import DOCUMENTS, RESULT
-from corymb_service.runtime import Runtime, warmup
+from corymb_service.runtime import Runtime, startup, warmup
 
 EXAMPLE = {
     "query": "jaguar",
@@ -40,6 +40,10 @@ def cluster(call: Call) -> Any:
 @warmup
 def library(runtime: Runtime) -> None:
     warm()
+
+
+@startup
+def encoder(runtime: Runtime) -> None:
     if model := runtime.settings.encoder:
         from corymb.vectors.encoder import load
 
