@@ -8,6 +8,8 @@ from corymb.options.base import ADVANCED, Options
 from corymb.options.cluster import DocumentOptions
 from corymb.options.methods import Linkage
 
+_CUTS = ("k", "threshold", "criterion")
+
 
 class TreeOptions(DocumentOptions):
     method: Literal["auto", Linkage, "bisecting"] = "auto"
@@ -25,23 +27,27 @@ class TreeOptions(DocumentOptions):
 
 class CutOptions(Options):
     k: Annotated[int, Field(ge=1)] | None = None
-    """Cut into this many groups. By default, a cut is at the largest drop in similarity."""
+    """Cut into this many groups. Without it, corymb chooses."""
 
     threshold: Annotated[float, Field(ge=-1, le=1)] | None = None
     """In place of `k`: cut at this similarity."""
+
+    criterion: Annotated[Literal["drop"] | None, ADVANCED] = None
+    """In place of `k`: `drop` cuts at the largest relative drop in similarity."""
 
     depth: Annotated[int, Field(ge=1, le=10)] | None = None
     """Levels of groups: 1 is flat, 2 gives each group its `children`, and so on."""
 
     @model_validator(mode="after")
     def _check_cut(self) -> Self:
-        if self.k and self.threshold is not None:
-            raise ValueError("Options 'k' and 'threshold' both set the number of groups. Give one.")
+        given = [name for name in _CUTS if getattr(self, name) is not None]
+        if len(given) > 1:
+            raise ValueError(f"Options {given[0]!r} and {given[1]!r} both set the cut. Give one.")
         return self
 
     @property
     def asks_for_cut(self) -> bool:
-        return bool(self.k or self.depth or self.threshold is not None)
+        return any(getattr(self, name) is not None for name in (*_CUTS, "depth"))
 
 
 class DrawingOptions(CutOptions):
@@ -59,8 +65,8 @@ class ExportOptions(DrawingOptions, TreeOptions):
     def _check_format(self) -> Self:
         if self.asks_for_cut and self.format in ("scipy", "newick"):
             raise ValueError(
-                f"Format {self.format!r} holds the whole tree, so 'k', 'threshold' and 'depth' "
-                "don't apply. They do to 'json' and 'svg'."
+                f"Format {self.format!r} holds the whole tree, so it takes no cut. "
+                "A cut applies to 'json' and 'svg'."
             )
         return self
 

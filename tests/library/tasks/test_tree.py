@@ -30,7 +30,9 @@ def lines(svg):
 
 
 @pytest.mark.parametrize("method", LINKAGES)
-@pytest.mark.parametrize("cut", [{"k": 5}, {"threshold": 0.1}, {"k": 3, "depth": 3}])
+@pytest.mark.parametrize(
+    "cut", [{}, {"criterion": "drop"}, {"k": 5}, {"threshold": 0.1}, {"k": 3, "depth": 3}]
+)
 def test_a_cut_is_what_cluster_gives(method, cut):
     expected = corymb.cluster(corymb.example(), method=method, **cut)
     found = corymb.tree(corymb.example(), method=method).cut(**cut)

@@ -3,14 +3,15 @@
 import time
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from typing import Any, Self
+from typing import Any, Literal, Self
 
 import numpy as np
 
 from corymb.arrays import Floats
 from corymb.clustering import cuts
 from corymb.clustering.exports import newick, unfolded
-from corymb.clustering.methods import grow_tree
+from corymb.clustering.goodness import most_groups
+from corymb.clustering.methods import grow_tree, natural_k
 from corymb.clustering.tree import Tree
 from corymb.documents import DocumentId
 from corymb.options.base import takes
@@ -32,6 +33,7 @@ class DocumentTree:
     """A hierarchy of documents. Copies share a leaf, and blank documents are left out."""
 
     method: str
+    natural_k: int  # the number of groups that `cluster` would choose
     _prepared: Prepared
     _tree: Tree
     _options: DocumentOptions
@@ -53,16 +55,26 @@ class DocumentTree:
         return self._tree.inversions
 
     def cut(
-        self, k: int | None = None, *, threshold: float | None = None, depth: int | None = None
+        self,
+        k: int | None = None,
+        *,
+        threshold: float | None = None,
+        criterion: Literal["drop"] | None = None,
+        depth: int | None = None,
     ) -> Result:
         """`k` labelled groups, or those that hold together at a `threshold` of similarity.
 
-        With neither, the cut is at the largest relative drop in similarity. `depth` levels of
-        groups come as `children`.
+        `criterion="drop"` cuts at the largest relative drop in similarity. With none of the three,
+        there are `natural_k` groups. `depth` levels of groups come as `children`.
         """
+        given = {"k": k, "threshold": threshold, "criterion": criterion, "depth": depth}
+        return self.cut_with(CutOptions.parse(given))
+
+    def cut_with(self, asked: CutOptions) -> Result:
+        """`cut`, for checked options."""
         start = time.perf_counter()
-        asked = CutOptions.parse({"k": k, "threshold": threshold, "depth": depth})
-        levels = cuts.nested(self._tree, asked.depth or 1, asked.k, asked.threshold)
+        k = asked.k if asked.criterion or asked.threshold is not None else asked.k or self.natural_k
+        levels = cuts.nested(self._tree, asked.depth or 1, k, asked.threshold)
         meta: dict[str, Any] = {"method": self.method}
         if self.method == "centroid":
             meta["inversions"] = self.inversions
@@ -80,15 +92,18 @@ class DocumentTree:
 
     def to_dict(self) -> dict[str, Any]:
         """The tree and its documents as flat JSON, however deep it is."""
-        return saving.saved(self.method, self._prepared, self._tree, self._options)
+        return saving.saved(self.method, self.natural_k, self._prepared, self._tree, self._options)
 
     def to_svg(
         self, k: int | None = None, *, threshold: float | None = None, branches: int | None = None
     ) -> str:
         """A dendrogram with the groups of a cut coloured and named, in up to `branches` lines."""
-        asked = DrawingOptions.parse({"k": k, "threshold": threshold, "branches": branches})
-        result = self.cut(k, threshold=threshold)
-        return picture(self._prepared, self._tree, self._options, result, asked)
+        given = {"k": k, "threshold": threshold, "branches": branches}
+        return self.draw_with(DrawingOptions.parse(given))
+
+    def draw_with(self, asked: DrawingOptions) -> str:
+        """`to_svg`, for checked options."""
+        return picture(self._prepared, self._tree, self._options, self.cut_with(asked), asked)
 
     def _repr_svg_(self) -> str:
         return self.to_svg()
@@ -110,23 +125,24 @@ def tree_with(documents: Iterable[Any], options: TreeOptions) -> DocumentTree:
     if method == "auto":
         method = "average" if rows <= LONGEST_RESULT_LIST else "group-average"
     if not rows:
-        grown = Tree(np.empty((0, 4)), np.empty(0, np.intp))
-    else:
-        leaves = min(options.leaves or BISECTING_LEAVES, rows)
-        grown = grow_tree(prepared.rows, MethodOptions(method=method), leaves)
-    return DocumentTree(method, prepared, grown, options)
+        return DocumentTree(
+            method, 1, prepared, Tree(np.empty((0, 4)), prepared.originals), options
+        )
+    how = MethodOptions(method=method)
+    grown = grow_tree(prepared.rows, how, min(options.leaves or BISECTING_LEAVES, rows))
+    k, _ = natural_k(prepared.rows, grown, how, min(most_groups(rows), grown.leaves))
+    return DocumentTree(method, k, prepared, grown, options)
 
 
 def exported(documents: Iterable[Any], options: ExportOptions) -> dict[str, Any] | str:
     """The documents' tree in `options.format`: data for JSON, or else text."""
     built = tree_with(documents, options)
     if options.format == "svg":
-        return built.to_svg(options.k, threshold=options.threshold, branches=options.branches)
+        return built.draw_with(options)
     if options.format == "newick":
         return built.to_newick()
     if options.format == "scipy":
         return {"ids": built.ids, "linkage": built.to_scipy().tolist()}
     if not options.asks_for_cut:
         return built.to_dict()
-    result = built.cut(options.k, threshold=options.threshold, depth=options.depth)
-    return built.to_dict() | {"result": result.to_dict()}
+    return built.to_dict() | {"result": built.cut_with(options).to_dict()}

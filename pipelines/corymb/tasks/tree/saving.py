@@ -19,11 +19,14 @@ _FIELDS = ("title", "text", "url", "source")
 _OPTIONS = ("language", "stop_words", "banned_labels", "explain", "query")
 
 
-def saved(method: str, prepared: Prepared, tree: Tree, options: DocumentOptions) -> dict[str, Any]:
+def saved(
+    method: str, k: int, prepared: Prepared, tree: Tree, options: DocumentOptions
+) -> dict[str, Any]:
     leaves = [*tree.leaf_of.tolist(), None]
     return {
         "format": FORMAT,
         "method": method,
+        "natural_k": k,
         "vectors": prepared.vectors,
         "inversions": tree.inversions,
         "options": options.model_dump(include=set(_OPTIONS)) | {"query": prepared.query},
@@ -39,13 +42,15 @@ def saved(method: str, prepared: Prepared, tree: Tree, options: DocumentOptions)
     }
 
 
-def loaded(data: Any) -> tuple[str, Prepared, Tree, DocumentOptions]:
+def loaded(data: Any) -> tuple[str, int, Prepared, Tree, DocumentOptions]:
     if not isinstance(data, Mapping) or data.get("format") != FORMAT:
         raise InputError(f"This is not a tree that corymb saved: its 'format' is not {FORMAT!r}.")
     kinds = {"method": str, "vectors": str, "options": dict, "documents": list, "leaves": list}
     for name, kind in kinds.items():
         if not isinstance(data.get(name), kind):
             raise _damaged(f"{name!r} is {reprlib.repr(data.get(name))}")
+    if type(k := data.get("natural_k")) is not int or k < 1:
+        raise _damaged(f"'natural_k' is {reprlib.repr(k)}")
     options = DocumentOptions.parse({name: data["options"].get(name) for name in _OPTIONS})
     merges = _merges(data.get("merges"))
     leaves = _leaves(data["leaves"], len(data["documents"]), len(merges) + 1)
@@ -60,7 +65,7 @@ def loaded(data: Any) -> tuple[str, Prepared, Tree, DocumentOptions]:
     if not _fits(prepared, leaves):
         raise _damaged("the documents that have no leaf are not the blank ones")
     tree = Tree(merges, leaves[prepared.originals])
-    return data["method"], replace(prepared, vectors=data["vectors"]), tree, options
+    return data["method"], k, replace(prepared, vectors=data["vectors"]), tree, options
 
 
 def _fits(prepared: Prepared, leaves: Ints) -> bool:

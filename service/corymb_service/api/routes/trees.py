@@ -27,6 +27,7 @@ TREE = record(
     {"inversions": COUNT, "result": RESULT},
     format=TEXT,
     method=TEXT,
+    natural_k=COUNT,
     vectors=TEXT,
     options={"type": "object"},
     merges=MERGES,
@@ -36,6 +37,7 @@ TREE = record(
 SAVED = {
     "format": "corymb-tree-1",
     "method": "average",
+    "natural_k": 2,
     "vectors": "tfidf",
     "options": {"query": EXAMPLE["query"]},
     "merges": [[2, 3, 0.3, 2], [0, 1, 0.5, 2], [4, 5, 1, 4]],
@@ -89,8 +91,8 @@ def cut(call: Call) -> Any:
             call.check_limits(saved["documents"])
         tree = DocumentTree.from_dict(saved)
         if options.format == "svg":
-            return tree.to_svg(options.k, threshold=options.threshold, branches=options.branches)
-        return tree.cut(options.k, threshold=options.threshold, depth=options.depth).to_dict()
+            return tree.draw_with(options)
+        return tree.cut_with(options).to_dict()
 
     return _sent(call.cached(compute))
 

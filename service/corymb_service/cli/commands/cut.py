@@ -39,9 +39,9 @@ def command(path: str, options: DrawingOptions, form: str | None, output: str | 
     form = "svg" if drawn else result_format(form, output)
     tree = DocumentTree.from_dict(read_saved(path, "corymb tree", output))
     if drawn:
-        svg = tree.to_svg(options.k, threshold=options.threshold, branches=options.branches)
+        svg = tree.draw_with(options)
         with opened(output) as file:
             file.write(svg.encode())
     else:
-        result = tree.cut(options.k, threshold=options.threshold, depth=options.depth)
+        result = tree.cut_with(options)
         print_result(result, form, output)
