@@ -32,8 +32,7 @@ def run_lengths(starts: Ints, total: int) -> Ints:
 
 def spans(starts: Ints, lengths: Ints) -> Ints:
     """The ranges from each start, of each length, joined."""
-    shifts = (starts - lengths.cumsum() + lengths).repeat(lengths)
-    shifts = shifts.astype(np.intp, copy=False)
+    shifts: Ints = (starts - lengths.cumsum(dtype=np.intp) + lengths).repeat(lengths)
     shifts += np.arange(len(shifts))
     return shifts
 

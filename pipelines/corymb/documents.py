@@ -121,7 +121,7 @@ def _from_plain_table(records: list[Any], fields: tuple[str, ...]) -> list[Docum
                 return None
     else:
         return None
-    return list(map(tuple.__new__, repeat(Document), zip(*columns, strict=False)))  # type: ignore[arg-type]
+    return list(map(tuple.__new__, repeat(Document), zip(*columns, strict=False)))
 
 
 def as_document(item: Any, default_id: DocumentId, fields: tuple[str, ...] = ()) -> Document:

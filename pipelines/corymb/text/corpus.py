@@ -74,7 +74,7 @@ class Corpus:
 
     def roots(self) -> Ints:
         """Each term's root: see `corymb.text.stems.roots_of`."""
-        return self.tokens.lexicon.roots[self._words[self._word_starts[:-1]]]
+        return self.tokens.lexicon.roots.take(self._words[self._word_starts[:-1]])
 
     def stems(self) -> list[str]:
         stems = self.tokens.lexicon.stems

@@ -43,7 +43,8 @@ def _sample(documents: Sequence[Document]) -> str:
         low, high = np.quantile(
             sizes[sizes >= min(sizes.max(), 1)], [0.5, 0.5 + 500 / len(sizes)], method="lower"
         )
-        documents = [documents[at] for at in np.flatnonzero((sizes >= low) & (sizes <= high))]
+        middling = np.flatnonzero((sizes >= low) & (sizes <= high))
+        documents = [documents[at] for at in middling.tolist()]
     texts = {(d.text if len(d.text) > len(d.title) else d.title)[: 5 * length] for d in documents}
     if len(texts) > _SAMPLE_DOCUMENTS:
         texts = set(nsmallest(_SAMPLE_DOCUMENTS, texts, key=_shuffled))
@@ -68,11 +69,11 @@ def _by_script(sample: str) -> str | None:
 
 def _by_function_words(sample: str) -> str | None:
     words = sample.lower().split()
-    votes: Counter[str] = Counter({"en": 0, "": 0})
+    votes = dict.fromkeys(FUNCTION_WORDS, 0.0)
     for word, count in Counter(filter(LANGUAGE_BITS.__contains__, words)).items():
         # Many different function words are better evidence than one that is repeated.
         for code in _LANGUAGES_OF[word]:
-            votes[code] += count**0.5  # type: ignore[assignment]
+            votes[code] += count**0.5
     (best, most), (_, next_most) = sorted(votes.items(), key=lambda v: (-round(v[1], 6), v[0]))[:2]
     if most >= max(2, 0.6 * len(words) ** 0.5) and most >= 1.5 * next_most:
         return best

@@ -11,7 +11,7 @@ QUERY_WEIGHT = 0.1  # every result has the query's words, so they tell little ap
 
 def inverse_frequency(frequency: Ints, documents: int) -> Floats:
     """Smoothed, so that a term in every document still counts a little."""
-    return np.log((documents + 1.5) / (frequency + 0.5)).astype(np.float32)  # type: ignore[no-any-return]
+    return np.log((documents + 1.5) / (frequency + 0.5)).astype(np.float32)
 
 
 def weigh(counts: Sparse, weights: Floats) -> Sparse:
