@@ -16,17 +16,26 @@ def read_parquet(source: Source) -> Numbered:
     source.unit = "row"
     try:
         file = ParquetFile(source.data, pre_buffer=False)
-        groups = map(file.metadata.row_group, range(file.metadata.num_row_groups))
+        groups = [file.metadata.row_group(at) for at in range(file.metadata.num_row_groups)]
+        # A run of equal values takes no room in the file, but each takes some in memory.
+        source.check_unpacked(
+            sum(g.total_byte_size + 8 * g.num_rows * g.num_columns for g in groups)
+        )
+        # Damage that this reports as an error would abort the process in `group.column`.
+        file.scan_contents()
         chunks = [group.column(at) for group in groups for at in range(group.num_columns)]
         sizes = [chunk.total_uncompressed_size for chunk in chunks]
-        # A run of equal values takes no room in the file, but each takes some in memory.
         source.check_unpacked(sum(sizes) + 8 * sum(chunk.num_values for chunk in chunks))
         # Every row of a batch may repeat one value, which is at most as large as its chunk.
         batch_rows = max(1, min(_BATCH_ROWS, source.allowance // max([1, *sizes])))
+        categorical = any("dictionary<" in str(kind) for kind in file.schema_arrow.types)
         done = 0
         for batch in file.iter_batches(batch_rows, use_threads=False):
             source.count_unpacked(batch.nbytes)
-            yield from enumerate(batch.to_pylist(), done + 1)
+            rows = batch.to_pylist()
+            if categorical:  # such a batch holds each value once, however many rows have it
+                source.count_unpacked(len(str(rows)))
+            yield from enumerate(rows, done + 1)
             done += batch.num_rows
     except InputError:
         raise

@@ -65,6 +65,7 @@ BOMBS = {
     "shared.xlsx": lambda: workbook('<row><c t="s"><v>0</v></c></row>' * 5000, "", "a" * 10**6),
     "wide.csv": lambda: ",".join(f"c{n}" for n in range(9000)).encode() + b"\na" * 200_000,
     "nulls.parquet": lambda: parquet(pa.nulls(10**7)),
+    "lists.parquet": lambda: parquet(pa.ListArray.from_arrays([0, 10**7], pa.nulls(10**7))),
     "repeats.parquet": lambda: parquet(pa.DictionaryArray.from_arrays([0] * 9999, ["a" * 10**6])),
 }
 CAPPED = """
@@ -129,6 +130,14 @@ def test_any_bytes_are_read_or_refused(data, name):
 def test_damaged_files_are_read_or_refused(sample, where, cut, patch):
     at = int(where * len(sample))
     survives(sample[:at] + patch + sample[at + cut :])
+
+
+def test_no_change_to_a_parquet_files_schema_aborts_the_process():
+    sample = parquet(["a", "b"])
+    schema = sample.index(b"schema")
+    for at in range(schema, schema + 20):
+        for byte in (0, 2, 4):
+            survives(sample[:at] + bytes([byte]) + sample[at + 1 :])
 
 
 KEYS = st.sampled_from(
