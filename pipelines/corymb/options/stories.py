@@ -3,10 +3,8 @@
 from datetime import date
 from typing import Annotated, Literal
 
-from pydantic import BeforeValidator, Field, ValidationInfo, field_validator
+from pydantic import BeforeValidator, Field
 
-from corymb.dates import parse_date
-from corymb.errors import InputError
 from corymb.options.base import Options
 
 Count = Annotated[int, Field(ge=0, le=1_000_000_000)]
@@ -25,15 +23,6 @@ class StoryFilter(Options):
 
     min_sources: Count = 0
     """Only stories with at least this many sources."""
-
-    @field_validator("after", "before")
-    @classmethod
-    def _readable(cls, value: str | None, about: ValidationInfo) -> str | None:
-        try:
-            parse_date(value)
-        except InputError as error:
-            raise ValueError(f"Option {about.field_name!r} takes a date. {error}") from None
-        return value
 
 
 class StoryOptions(StoryFilter):

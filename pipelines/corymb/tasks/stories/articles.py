@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 from scipy.sparse import csr_array
-from xxhash import xxh3_64_intdigest
+from xxhash import xxh3_64_intdigest, xxh32_intdigest
 
 from corymb.arrays import Bools, Floats, Ints, Sparse, spans, unit
 from corymb.dates import day_comes_first, parse_date
@@ -105,26 +105,35 @@ def _believable(value: object, day_first: bool | None, arrived: float) -> float 
 
 
 def _terms(corpus: Corpus) -> tuple[Sparse, list[bytes]]:
+    """Each article's heaviest terms: as a matrix over the corpus's columns, and packed."""
     tokens, owners = corpus.tokens, corpus.tokens.owners()
+    keys = _root_keys(corpus)
     places = np.flatnonzero(corpus.columns >= 0)
-    depth = places - owners.searchsorted(owners[places])
-    cells, cell_of = np.unique(
-        owners[places].astype(np.int64) << 32 | corpus.columns[places], return_inverse=True
+    roots = keys[corpus.columns[places]]
+    cells, first, cell_of = np.unique(
+        owners[places].astype(np.int64) << 32 | roots, return_index=True, return_inverse=True
     )
+    depth = places - owners.searchsorted(owners[places])
     weights = 1 + np.log(np.bincount(cell_of, 1 + 1.5 * np.exp(-depth / _LEAD_WORDS)))
     cases = np.sign(np.bincount(cell_of, _cases(tokens, places)))
 
     bounds = cells.searchsorted(np.arange(len(tokens) + 1) << 32)
     sizes = np.minimum(np.diff(bounds), _TERMS_KEPT)
     kept = np.lexsort((-weights, cells >> 32))[spans(bounds[:-1], sizes)]
-    bounds, columns = np.append(0, sizes.cumsum()), cells[kept] & 0xFFFFFFFF
+    bounds, columns = np.append(0, sizes.cumsum()), corpus.columns[places[first[kept]]]
     terms = np.empty(len(kept), TERM)
-    terms["key"] = corpus.keys[columns] >> 32
-    terms["weight"], terms["case"] = weights[kept], cases[kept]
+    terms["key"], terms["weight"], terms["case"] = keys[columns], weights[kept], cases[kept]
     matrix = csr_array(
-        (weights[kept].astype(np.float32), columns, bounds), (len(tokens), len(corpus.keys))
+        (weights[kept].astype(np.float32), columns, bounds), (len(tokens), len(keys))
     )
     return matrix, [terms[start:end].tobytes() for start, end in pairwise(bounds.tolist())]
+
+
+def _root_keys(corpus: Corpus) -> Ints:
+    """Stems that begin alike count as one: Ukraine and Ukrainian, or a word's many cases."""
+    letters = 6 if corpus.language == "en" else 5
+    roots = (stem[:letters] if stem.isalpha() else stem for stem in corpus.stems())
+    return np.array([xxh32_intdigest(root.encode(errors="replace")) for root in roots], np.uint32)
 
 
 def _cases(tokens: Tokens, places: Ints) -> Floats:

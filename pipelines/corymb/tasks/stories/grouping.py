@@ -7,7 +7,7 @@ import numpy as np
 from corymb.arrays import Floats, Ints
 from corymb.blas import one_blas_thread
 from corymb.tasks.stories.articles import Article
-from corymb.tasks.stories.odds import fitted_odds
+from corymb.tasks.stories.odds import log_odds
 from corymb.tasks.stories.pool import Pairs, Pool
 from corymb.tasks.stories.window import Window
 
@@ -29,7 +29,7 @@ def group(
     reconsider: bool = True,
 ) -> Ints:
     """A group number for each live article and then each new one. Live ones may move or merge."""
-    judge = judge or (lambda _, pairs: fitted_odds().log_odds(pairs))
+    judge = judge or (lambda _, pairs: log_odds(pairs))
     window = Window([*live, *new])
     total = len(live) + len(new)
     groups = np.arange(total)
@@ -53,7 +53,7 @@ def _gather(window: Window, groups: Ints, start: int, reconsider: bool) -> tuple
 
     The neighbours themselves come loose, so that what is new can correct an early mistake.
     """
-    neighbours, habits = window.look_back(start, len(groups))
+    neighbours, habits = window.look_back(groups, start)
     sizes = np.bincount(groups)[groups]
     touched = np.zeros(groups.max() + 1, bool)
     touched[groups[neighbours]] = touched[groups[start:]] = True

@@ -108,6 +108,8 @@ class Pool:
             "stream's story size": self._usual_size,
             "stream's nearest": habits.nearest,
             "stream's fifth nearest": habits.fifth_nearest,
+            "stream's triangles": habits.triangles,
+            "stream's agreement": habits.agreement,
         }
         for name, values in {
             "size": np.log(sizes),

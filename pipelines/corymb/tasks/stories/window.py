@@ -23,6 +23,8 @@ class Habits(NamedTuple):
     articles: int
     nearest: float  # similarity
     fifth_nearest: float
+    triangles: float  # how alike an article's neighbours are, over how alike they are to it
+    agreement: float  # how often they are in one story
     days: float  # between close neighbours
     places: float  # the same, counted in articles
     timed: bool  # whether the articles' times differ at all
@@ -70,13 +72,14 @@ class Window:
         self.meanings: Floats = unit(meanings)
         self.places = np.argsort(self.days[:count], kind="stable").argsort()
 
-    def look_back(self, start: int, end: int) -> tuple[Ints, Habits]:
-        """The neighbours of the rows from `start` to `end`, among all rows before `end`."""
+    def look_back(self, stories: Ints, start: int) -> tuple[Ints, Habits]:
+        """Among the rows that `stories` covers, the neighbours of those from `start` on."""
+        end = len(stories)
         rows = np.arange(max(0, min(start, end - SAMPLE)), end)
         itself = np.arange(len(rows)), rows
         alike = (self.words[rows] @ self._by_term).toarray()[:, :end]
         alike[itself] = 0
-        habits = self._habits(rows[-SAMPLE:], alike[-SAMPLE:])
+        habits = self._habits(rows[-SAMPLE:], alike[-SAMPLE:], stories)
 
         alike = alike[start - end :]
         sharing = alike > 0
@@ -85,18 +88,34 @@ class Window:
         alike *= nearness(np.abs(days[start:, None] - days), habits) * sharing
         return np.unique(best_of_rows(alike, _NEIGHBOURS)[1]), habits
 
-    def _habits(self, rows: Ints, alike: Floats) -> Habits:
-        count = alike.shape[1]
-        ranked, nearest, best = alike.copy(), alike.argmax(axis=1), alike.max(axis=1)
-        for _ in range(4):
-            ranked[np.arange(len(rows)), ranked.argmax(axis=1)] = 0
+    def _habits(self, rows: Ints, alike: Floats, stories: Ints) -> Habits:
+        count, each = alike.shape[1], np.arange(len(rows))
+        unseen, ranked = alike.copy(), []
+        for _ in range(5):
+            columns = unseen.argmax(axis=1)
+            ranked.append((columns, unseen[each, columns]))
+            unseen[each, columns] = 0
+        neighbours, similarities = map(np.array, zip(*ranked, strict=True))
+        nearest, best = neighbours[0], similarities[0]
         close = best >= np.median(best)
         days, places = (
             float(np.median(np.abs(one[rows] - one[nearest])[close]))
             for one in (self.days, self.places)
         )
-        timed = bool(np.ptp(self.days[:count]) > 0.25)
-        return Habits(count, best.mean(), ranked.max(axis=1).mean(), days + 0.5, places + 5, timed)
+        others, closeness = neighbours[1:].ravel(), similarities[1:].ravel()
+        nearest = np.tile(nearest, 4)
+        linked = (self.words[nearest] * self.words[others]).sum(axis=1) @ (closeness > 0)
+        together = (stories[nearest] == stories[others]) @ closeness
+        return Habits(
+            articles=count,
+            nearest=best.mean(),
+            fifth_nearest=similarities[-1].mean(),
+            triangles=(linked + 1) / (closeness.sum() + 2),
+            agreement=(together + 0.5) / (closeness.sum() + 2),
+            days=days + 0.5,
+            places=places + 5,
+            timed=bool(np.ptp(self.days[:count]) > 0.25),
+        )
 
 
 def nearness(days: Floats, habits: Habits) -> Floats:

@@ -4,6 +4,7 @@ import re
 import reprlib
 from collections import defaultdict
 from collections.abc import Sequence
+from datetime import datetime
 from typing import Any, NamedTuple, TypeAlias
 
 import sqlalchemy as sa
@@ -100,11 +101,18 @@ def _matching(view: View, wanted: StoryFilter) -> Query:
     query = select(view, stories, *_FIELDS).where(
         stories.c.size >= wanted.min_size, stories.c.sources >= wanted.min_sources
     )
-    if after := parse_date(wanted.after):
+    if after := _date(wanted.after, "after"):
         query = query.where(stories.c.last >= after.timestamp())
-    if before := parse_date(wanted.before):
+    if before := _date(wanted.before, "before"):
         query = query.where(stories.c.first < before.timestamp())
     return query
+
+
+def _date(value: str | None, option: str) -> datetime | None:
+    try:
+        return parse_date(value)
+    except InputError as error:
+        raise InputError(f"Option {option!r} takes a date. {error}") from None
 
 
 def _parts(cursor: str, pattern: str, option: str, field: str) -> tuple[str, ...]:
