@@ -30,7 +30,7 @@ EXAMPLE = {
         {"title": "Grey seal pups"},
         {"title": "Seal pups are born on ice"},
         {"title": "A wax seal for letters"},
-        {"title": "How to seal letters with wax"},
+        {"title": "Wax seal stamps"},
     ],
 }
 
