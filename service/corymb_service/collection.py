@@ -12,6 +12,7 @@ from corymb.errors import InputError
 from corymb.options.stories import StoryOptions, TopicOptions
 from corymb.readers import as_records
 from corymb_service.errors import NotFoundError
+from corymb_service.lookups.methods import Lookups
 from corymb_service.settings import Settings
 from corymb_service.store.collections import State, Store, checked_name, open_store
 from corymb_service.store.options import AddOptions, CollectionOptions, IdOptions, PageOptions
@@ -29,7 +30,7 @@ def list_collections(database: Location = None) -> list[Json]:
     return [_describe(state) for state in _store(database).states()]
 
 
-class Collection:
+class Collection(Lookups):
     """A named, stored set of documents. Threads may share one.
 
     `database` is a PostgreSQL URL or an SQLite file. By default it is the one that the command and
@@ -95,6 +96,12 @@ class Collection:
     def pages(self) -> Iterator[list[Json]]:
         """The documents of `iter(collection)`, a thousand at a time."""
         return self._pages(self.store.state(self.name))
+
+    def publish(self, form: str = "atom", *, url: str = "", **options: Any) -> str:
+        """A page of stories as an `atom` or `jsonfeed` feed, which readers will find at `url`."""
+        from corymb_service.feeds.publish import publish
+
+        return publish(self.store, self.name, StoryOptions.parse(options), form, url)
 
     def info(self) -> Json:
         return _describe(self.store.state(self.name))

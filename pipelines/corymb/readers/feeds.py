@@ -19,6 +19,7 @@ _COMMENT_OR_ELEMENT = re.compile(r"<!--.*?(?:-->|\Z)|<(?:[\w.-]+:)?([A-Za-z][\w.
 # All but an outside list of entities, which is never fetched, or a name for one character.
 _EXPANDING_ENTITY = re.compile(r"""<!ENTITY(?!\s+(?:%|\w+\s+["'](?:&#\w+;|[^&])["']))""")
 _WIDE_REFERENCES = re.compile(r"(?:&#(?:[0-9]{5,12}|[xX][0-9a-fA-F]{4,12});)+")
+_WORDPRESS_FOOTER = re.compile(r"The post .{1,500} (?:appeared first|first appeared) on .{1,200}")
 _TRACKING = re.compile(r"(?:utm_\w+|at_(?:medium|campaign)|fbclid|gclid|mc_[ce]id|ocid)=")
 
 
@@ -160,7 +161,19 @@ def _feed(title: Any, home: str, url: str, entries: list[dict[str, Any]]) -> Fee
             record["id"] = None
         if record["title"] or record["text"] or record["url"]:
             records.append(record)
-    return Feed(name, _identified(records))
+    records = _identified(records)
+    _drop_footers(records)
+    return Feed(name, records)
+
+
+def _drop_footers(records: list[dict[str, Any]]) -> None:
+    """A last paragraph such as "Continue reading" would tie a feed's articles to each other."""
+    parts = [record.get("text", "").rpartition("\n\n") for record in records]
+    endings = Counter(last for _, _, last in parts)
+    for record, (body, _, last) in zip(records, parts, strict=True):
+        usual = endings[last] >= max(3, len(records) / 2)
+        if body and (usual or _WORDPRESS_FOOTER.fullmatch(last)):
+            record["text"] = body
 
 
 def _identified(records: list[dict[str, Any]]) -> list[dict[str, Any]]:

@@ -8,8 +8,11 @@ from typing import Any, NamedTuple
 from uuid import NAMESPACE_URL, uuid5
 from xml.etree.ElementTree import Element, SubElement, tostring
 
+from corymb.errors import InputError
+from corymb.options.stories import StoryOptions
 from corymb_service.store.collections import Store
 from corymb_service.store.records import iso_time
+from corymb_service.store.stories import list_stories
 
 MEDIA_TYPES = {"atom": "application/atom+xml", "jsonfeed": "application/feed+json"}
 _LINKED_ARTICLES = 30
@@ -28,14 +31,15 @@ class _Entry(NamedTuple):
     tags: list[str]
 
 
-def publish(
-    store: Store, name: str, stories: Sequence[Mapping[str, Any]], form: str, url: str = ""
-) -> str:
-    """Stories from a listing, as `atom` or `jsonfeed`. `url` is where readers find the feed."""
+def publish(store: Store, name: str, options: StoryOptions, form: str, url: str) -> str:
+    if form not in MEDIA_TYPES:
+        raise InputError(f"'form' takes one of {', '.join(MEDIA_TYPES)}, not {form!r}.")
+    stories = list_stories(store, name, options)["stories"]
     with store.reading(name) as view:
         state = view.state
         wanted = [own for story in stories for own in story["documents"][:_LINKED_ARTICLES]]
-        links = {e.id: (d.source, _link(d.url)) for e in view.by_ids(wanted) for d in [e.document]}
+        documents = [entry.document for entry in view.by_ids(wanted)]
+    links = {document.id: (document.source, _link(document.url)) for document in documents}
     # The collection's uid keeps readers from taking a new story for an old one with its number.
     entries = [
         _Entry(

@@ -113,6 +113,17 @@ def test_an_aggregator_s_entries_name_their_own_sources():
     assert second["url"] == "https://www.sun.example/2"
 
 
+@pytest.mark.parametrize(
+    ("last", "kept"),
+    [("Continue reading", False), ("The post {} appeared first on Post.", False), ("End {}", True)],
+)
+def test_a_feed_s_footer_is_no_part_of_its_articles(last, kept):
+    texts = [f"Text {n}\n\n{last.format(n)}" for n in range(3)]
+    feed = read_xml_feed(rss(*(f"<description>{text}</description>" for text in texts)))
+    expected = texts if kept else ["Text 0", "Text 1", "Text 2"]
+    assert [record["text"] for record in feed.records] == expected
+
+
 def test_an_unreadable_date_loses_no_article():
     (record,) = read_xml_feed(rss(f"{ITEM}<pubDate>just now</pubDate>")).records
     assert record["date"] == "just now"

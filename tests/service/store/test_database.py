@@ -19,7 +19,7 @@ from corymb_service.api import App
 from corymb_service.settings import Settings
 from corymb_service.store import database as module
 from corymb_service.store.schema import metadata
-from servers import free_port
+from servers import Postgres, free_port
 
 WRITER = """
 import sys, alembic.command
@@ -130,16 +130,16 @@ def test_an_older_store_is_upgraded_and_a_newer_one_refused_untouched(store, tmp
         assert sa.inspect(connection).has_table("later")
 
 
-def test_acknowledged_writes_outlive_postgres_and_the_store_reconnects(postgres_server):
-    news = Collection("news", postgres_server.new_database())
-    news.add(["Kept"])
-    postgres_server.kill()
-    try:
+@pytest.mark.usefixtures("postgres_server")  # which skips if there is none
+def test_acknowledged_writes_outlive_postgres_and_the_store_reconnects():
+    with Postgres() as postgres:  # its own, since recovery syncs every database's files
+        news = Collection("news", postgres.url)
+        news.add(["Kept"])
+        postgres.kill()
         with pytest.raises(UnavailableError):
             news.add(["Refused"])
-    finally:
-        postgres_server.start()
-    assert [document["text"] for document in news] == ["Kept"]
+        postgres.start()
+        assert [document["text"] for document in news] == ["Kept"]
 
 
 def test_errors_show_no_password():

@@ -1,11 +1,15 @@
-"""A collection's subscriptions, and the poller that serves them."""
+"""A collection's subscriptions, their poller, and its stories as a feed."""
 
 from typing import Any
 
+from flask import Response
+
 from corymb.errors import InputError
+from corymb.options.stories import StoryOptions
 from corymb_service.api import Call, route
 from corymb_service.api.schemas import COUNT, TEXT, array, nullable, record
 from corymb_service.feeds.polling import poll
+from corymb_service.feeds.publish import MEDIA_TYPES, publish
 from corymb_service.feeds.reading import text_of
 from corymb_service.feeds.subscribing import Feeds
 from corymb_service.runtime import Runtime, background
@@ -77,6 +81,39 @@ def refresh_feed(call: Call, name: str, id: str) -> Any:
 def unsubscribe(call: Call, name: str, id: str) -> None:
     """End a subscription. Its articles stay."""
     _feeds(call, name).remove(id)
+
+
+@route(
+    "GET",
+    "/v1/collections/<name>/feed.atom",
+    options=StoryOptions,
+    returns=TEXT,
+    media_type=MEDIA_TYPES["atom"],
+)
+def atom_feed(call: Call, name: str) -> Response:
+    """Read the stories as an Atom feed, one entry a story."""
+    return _published(call, name, "atom")
+
+
+@route(
+    "GET",
+    "/v1/collections/<name>/feed.json",
+    options=StoryOptions,
+    returns=record(version=TEXT, title=TEXT, items=array(record(id=TEXT, content_html=TEXT))),
+    media_type=MEDIA_TYPES["jsonfeed"],
+)
+def json_feed(call: Call, name: str) -> Response:
+    """Read the stories as a JSON Feed, one item a story."""
+    return _published(call, name, "jsonfeed")
+
+
+def _published(call: Call, name: str, form: str) -> Response:
+    options = call.options(StoryOptions)
+    text = publish(call.resource(open_store), name, options, form, call.request.url)
+    response = Response(text, content_type=f"{MEDIA_TYPES[form]}; charset=utf-8")
+    response.add_etag()
+    response.make_conditional(call.request)
+    return response
 
 
 def _feeds(call: Call, name: str) -> Feeds:
