@@ -1,4 +1,4 @@
-"""Splits rows into too many groups, then merges those that rows cannot tell apart.
+"""Splits rows into too many groups, then merges those that the rows cannot tell apart.
 
 One run at the wanted number of groups often spends two on one topic and joins two others. No
 move of single rows undoes that, but with groups to spare every topic gets at least one.
@@ -7,65 +7,94 @@ move of single rows undoes that, but with groups to spare every topic gets at le
 import numpy as np
 
 from corymb.arrays import Floats, Ints, Sparse
+from corymb.blas import one_blas_thread
 from corymb.clustering.bisecting import bisect
 from corymb.clustering.cuts import cut
 from corymb.clustering.linkage import link_similarities
-from corymb.clustering.refinement import Evidence, confusion, refine
+from corymb.clustering.refinement import Evidence, Refinement
 from corymb.clustering.table import Table, membership
 from corymb.clustering.tree import Tree
 from corymb.options.methods import MethodOptions
 from corymb.progress import report
 
-MOST_REFINED = 2000  # groups; past this, bisecting alone gives them
-SMALLEST_START = 4  # rows, in the average first group
+MOST_REFINED = 2000  # groups; bisecting alone gives any more
+SMALLEST_START = 4  # rows in the average first group; smaller ones are too few to judge by
 SAMPLE = 10_000  # rows that find the groups, unless there are many groups
 SAMPLE_PER_GROUP = 100
 FIRST_ROUNDS, MIDDLE_ROUNDS, LAST_ROUNDS = 5, 2, 5
-STEP = 0.75  # the share of the groups that are left after each stage of merging
-ALIKE = 1.2  # the confusion from which two groups are one topic
+STEP = 0.75  # the least share of the groups that a stage of merging leaves
+SHARP_DROP = 3  # in confusion, which no stage passes while the number of groups is open
+OVERHEAD = 1.75  # nats that any grouping costs, beside naming a row's group; more favours more
 OVER, EXTRA = 2, 4
 _SPLITTING = MethodOptions(method="bisecting", iterations=4, restarts=1)
 
 
 def consolidate(evidence: Evidence, sketch: Floats, k: int | None, most: int = 0) -> Ints:
-    """Each row's group: exactly `k` of them, or else the number that suits, up to `most`.
+    """Each row's group: of exactly `k` (or one a row), or else of as many as suit, up to `most`.
 
-    `sketch` has a short unit vector for each row, on which bisecting k-means makes the start.
+    `sketch` has a short unit vector for each row, which bisecting k-means splits for the start.
     """
     count = len(evidence)
     start = min(int(OVER * k) + EXTRA if k else most, MOST_REFINED, count // SMALLEST_START)
-    if start < max(k or 0, 2) or k == 1:
-        return bisect(Table(sketch), k or 1, _SPLITTING).leaf_of
+    if k == 1 or start < (k or 2):
+        return _split(sketch, k or 1)
     size = min(count, max(SAMPLE, SAMPLE_PER_GROUP * start))
-    chosen = np.arange(size) * count // size
-    sample = evidence.take(chosen) if size < count else evidence
-
-    first = bisect(Table(sketch[chosen]), start, _SPLITTING).leaf_of
-    shares = refine(sample, membership(first, start).T.tocsr(), FIRST_ROUNDS)
-    while (merged := _merged(sample, shares, k)) is not None:
-        shares = refine(sample, merged, MIDDLE_ROUNDS)
-        report("Merging groups", start - shares.shape[1], start - (k or 1))
-    report("Merging groups", start - (k or 1), start - (k or 1))
-
-    shares = refine(evidence, membership(chosen, count) @ shares, LAST_ROUNDS)
-    return _filled(_likeliest(shares), sketch, k or 0)
+    sample = np.arange(size) * count // size
+    first = membership(_split(sketch[sample], start), start).T.tocsr()
+    with one_blas_thread():
+        groups = Refinement(evidence.take(sample) if size < count else evidence, first)
+        _refine(groups, FIRST_ROUNDS)
+        shares = _merge_to(groups, k) if k else _merge_to_best(groups)
+        groups = Refinement(evidence, membership(sample, count) @ shares)
+        _refine(groups, LAST_ROUNDS)
+    return _filled(_likeliest(groups.shares), sketch, k or 0)
 
 
-def _merged(evidence: Evidence, shares: Sparse, k: int | None) -> Sparse | None:
-    """The shares after one stage of merging, or None if there is nothing left to merge."""
-    groups = shares.shape[1]
-    if groups == (k or 1):
-        return None
-    alike = confusion(evidence, shares)
-    tree = Tree.over_rows(link_similarities(alike / alike.max(), "average"))
-    wanted = k or 1 + np.count_nonzero(tree.floors * alike.max() < ALIKE)
-    if wanted == groups:
-        return None
-    left = max(wanted, int(STEP * groups))
-    return shares @ membership(cut(tree, left), left).T
+def _merge_to(groups: Refinement, k: int) -> Sparse:
+    start = groups.k
+    while groups.k > k:
+        _merge(groups, _tree(groups.assess()[1]), k)
+        report("Merging groups", start - groups.k, start - k)
+    return groups.shares
+
+
+def _merge_to_best(groups: Refinement) -> Sparse:
+    """Merges down to one group, and returns the stage that gains most for what it costs."""
+    start, stages = groups.k, []
+    while groups.k > 1:
+        fit, confusion = groups.assess()
+        stages.append((fit, groups.shares))
+        tree = _tree(confusion)
+        bar = min(1 / confusion.max(), tree.floors.max() / SHARP_DROP)
+        _merge(groups, tree, 1 + int(np.count_nonzero(tree.floors < bar)))
+        report("Merging groups", start - groups.k, start - 1)
+    whole = groups.assess()[0]
+    worth = [(fit - whole) / (np.log(shares.shape[1]) + OVERHEAD) for fit, shares in stages]
+    return stages[int(np.argmax(worth))][1] if max(worth) > 0 else groups.shares
+
+
+def _tree(confusion: Floats) -> Tree:
+    return Tree.over_rows(link_similarities(confusion / confusion.max(), "average"))
+
+
+def _merge(groups: Refinement, tree: Tree, least: int) -> None:
+    groups.merge(cut(tree, max(least, int(STEP * groups.k))))
+    for _ in range(MIDDLE_ROUNDS):
+        groups.step()
+
+
+def _refine(groups: Refinement, rounds: int) -> None:
+    for done in range(rounds):
+        groups.step()
+        report("Refining groups", done + 1, rounds)
+
+
+def _split(sketch: Floats, k: int) -> Ints:
+    return bisect(Table(sketch), k, _SPLITTING).leaf_of
 
 
 def _likeliest(shares: Sparse) -> Ints:
+    """Numbers the groups that are some row's likeliest."""
     rows = np.arange(shares.shape[0]).repeat(np.diff(shares.indptr))
     best = np.lexsort((-shares.data, rows))[shares.indptr[:-1]]
     return np.unique(shares.indices[best], return_inverse=True)[1]
@@ -75,5 +104,5 @@ def _filled(assignment: Ints, sketch: Floats, k: int) -> Ints:
     """Splits the largest groups to make up for any that lost all their rows."""
     for new in range(int(assignment.max()) + 1, k):
         members = np.flatnonzero(assignment == np.bincount(assignment).argmax())
-        assignment[members[bisect(Table(sketch[members]), 2, _SPLITTING).leaf_of == 1]] = new
+        assignment[members[_split(sketch[members], 2) == 1]] = new
     return assignment

@@ -12,27 +12,29 @@ import numpy as np
 from scipy.sparse import csr_array, vstack
 
 from corymb.arrays import Floats, Ints, Sparse, dense, spans
-from corymb.blas import one_blas_thread
+from corymb.clustering.table import membership
 from corymb.threads import in_threads
 
 SMOOTHING = 0.15  # added to an average term's count in each group
+SMOOTHING_POWER = 0.25  # of a term's frequency; at 0, small groups of long texts would starve
 PLAINNESS = 0.5  # of a group's score for an average term, taken off so that vague groups don't grow
 CONCENTRATION = 10.0  # the log odds that a cosine of 1 is worth
 SIZE_WEIGHT = 0.3  # at 1, large groups would swallow the rows that say little
 REACH = 3.0  # a row has no share in a group whose log odds are this far below its best
-RIVALS = 2.0  # the most groups beside its best that an average row has a share in
-RIVAL_SHARE = 0.25  # and the most as a share of all the other groups
-BLOCK_CELLS = 2**17  # scores held at one time by a thread
+RIVALS = 2.0  # the most groups, beside its best, that an average row has a share in
+RIVAL_SHARE = 0.25  # and the most as a part of all the other groups
+DOUBT = 2  # times as many rivals count when groups are compared
+BLOCK_CELLS = 2**17  # scores that a thread holds at one time
 BLOCK_ENTRIES = 2**16
-BP = 0.25
+_TINY = 1e-3
 
 
 @dataclass(frozen=True)
 class Evidence:
-    """What is known of each row. Either part may have no columns."""
+    """What is known of each row, in float32. Either part may have no columns."""
 
-    terms: Sparse  # counts, in float32
-    vectors: Floats  # of unit length, in float32
+    terms: Sparse  # counts
+    vectors: Floats  # of unit length
 
     def __len__(self) -> int:
         return len(self.vectors)
@@ -45,41 +47,60 @@ class Evidence:
         return np.asarray(self.terms.sum(axis=1))
 
 
-def refine(evidence: Evidence, shares: Sparse, rounds: int) -> Sparse:
-    """Each row's share in each group, as rows x groups. A row may start with none."""
-    with one_blas_thread():
-        blocks = _blocks(evidence, shares)
-        for _ in range(rounds):
-            blocks = in_threads(_Groups(blocks).reassign, blocks)
-    return vstack([block.shares for block in blocks], "csr")
+class Refinement:
+    """Each row's shares in `k` groups. Use it within `one_blas_thread`."""
 
+    def __init__(self, evidence: Evidence, shares: Sparse) -> None:
+        """`shares` is rows x groups. A row may start with none."""
+        count, self.k = shares.shape
+        parts = max(count * self.k // BLOCK_CELLS, evidence.terms.nnz // BLOCK_ENTRIES)
+        # The blocks depend on the input alone, so any number of threads gives one result.
+        parts = min(parts + 2 - parts % 2, count) if parts else 1
+        bounds = np.arange(parts + 1) * count // parts
+        self._blocks = in_threads(
+            lambda rows: _Block(evidence.take(rows), shares[rows]),
+            list(map(slice, bounds[:-1], bounds[1:])),
+        )
 
-def confusion(evidence: Evidence, shares: Sparse) -> Floats:
-    """Groups x groups: how many times more often than by chance a row hesitates between two."""
-    count, k = shares.shape
-    rivals = min(DOUBT * RIVALS, 2 * RIVAL_SHARE * (k - 1))
-    with one_blas_thread():
-        blocks = _blocks(evidence, shares)
-        groups = _Groups(blocks)
-        scored = in_threads(lambda block: _shares(groups.scores(block), rivals, np.inf), blocks)
-    doubts = vstack(scored, "csr")
-    # The added row makes a group that has lost all its members the first to merge.
-    sizes = doubts.sum(axis=0) + 1e-3
-    return np.asarray((dense(doubts.T @ doubts) + 1e-3) * count / np.outer(sizes, sizes), float)
+    @property
+    def shares(self) -> Sparse:
+        return vstack([block.shares for block in self._blocks], "csr")
 
+    def step(self) -> None:
+        """Shares every row out again."""
+        groups = _Groups(self._blocks)
 
-DOUBT = 2
+        def move(block: _Block) -> _Block:
+            scores = groups.scores(block) + groups.priors
+            return _Block(block.evidence, _shares(scores, groups.rivals, REACH))
 
+        self._blocks = in_threads(move, self._blocks)
 
-def _blocks(evidence: Evidence, shares: Sparse) -> list["_Block"]:
-    """Their bounds depend on the input alone, so any number of threads gives one result."""
-    count, k = shares.shape
-    parts = max(count * k // BLOCK_CELLS, evidence.terms.nnz // BLOCK_ENTRIES)
-    if not parts:
-        return [_Block(evidence, shares)]
-    bounds = np.linspace(0, count, min(parts + 2 - parts % 2, count) + 1).astype(int)
-    slices = list(map(slice, bounds[:-1], bounds[1:]))
-    return in_threads(lambda rows: _Block(evidence.take(rows), shares[rows]), slices)
+    def merge(self, into: Ints) -> None:
+        """Makes each group a part of the group whose number `into` gives."""
+        self.k = int(into.max()) + 1
+        joins = membership(into, self.k).T
+        self._blocks = in_threads(
+            lambda block: _Block(block.evidence, block.shares @ joins), self._blocks
+        )
+
+    def assess(self) -> tuple[float, Floats]:
+        """The rows' mean score in their best group, and the confusion of each pair of groups.
+
+        That is how many times more often than by chance a row hesitates between the two.
+        """
+        groups = _Groups(self._blocks)
+
+        def weigh(block: _Block) -> tuple[Floats, Sparse]:
+            scores = groups.scores(block)
+            return _best(scores), _shares(scores + groups.priors, DOUBT * groups.rivals, np.inf)
+
+        fits, parts = zip(*in_threads(weigh, self._blocks), strict=True)
+        doubts = vstack(parts, "csr")
+        # A group that has lost all its rows comes out confused with any other.
+        sizes = doubts.sum(axis=0, dtype=float) + _TINY
+        confusion = (dense(doubts.T @ doubts) + _TINY) * doubts.shape[0] / np.outer(sizes, sizes)
+        return float(np.concatenate(fits).mean()), confusion
 
 
 class _Block:
@@ -88,8 +109,10 @@ class _Block:
     def __init__(self, evidence: Evidence, shares: Sparse) -> None:
         self.evidence, self.shares = evidence, shares
         terms, (count, k) = evidence.terms, shares.shape
+        # These have an item for each share.
         self.rows = np.arange(count).repeat(np.diff(shares.indptr))
         self.widths = np.diff(terms.indptr)[self.rows]
+        # These have one for each term of each share's row.
         entries = spans(terms.indptr[self.rows], self.widths)
         self.counts = terms.data.take(entries)
         self.added = self.counts * shares.data.repeat(self.widths)
@@ -102,71 +125,73 @@ class _Groups:
 
     def __init__(self, blocks: list[_Block]) -> None:
         width, k = blocks[0].evidence.terms.shape[1], blocks[0].shares.shape[1]
-        self.counts = np.zeros((width, k), np.float32)
-        self.totals = np.zeros(k, np.float32)
+        self.rivals = min(RIVALS, RIVAL_SHARE * (k - 1))
         sizes = np.ones(k, np.float32)
+        self._counts = np.zeros((width, k), np.float32)
+        self._totals = np.full(k, SMOOTHING * max(width, 1), np.float32)
         for block in blocks:
             groups, shares = block.shares.indices, block.shares.data
-            np.add.at(self.counts.ravel(), block.cells, block.added)
-            np.add.at(self.totals, groups, shares * block.evidence.lengths[block.rows])
             np.add.at(sizes, groups, shares)
+            np.add.at(self._counts.ravel(), block.cells, block.added)
+            np.add.at(self._totals, groups, shares * block.evidence.lengths[block.rows])
         self.priors = SIZE_WEIGHT * np.log(sizes)
-        usage = self.counts @ np.ones(k, np.float32) + 1e-3
-        prior = usage**BP
-        prior *= SMOOTHING * width / max(prior.sum(), 1e-3)
-        self.counts += prior[:, None]
-        self.totals += SMOOTHING * max(width, 1)
-        self.logs = np.log(self.counts * (1 / self.totals))
-        self.logs -= PLAINNESS * (usage / max(usage.sum(), 1e-3)) @ self.logs
-        sums = np.sum([block.sums for block in blocks], axis=0)
-        self.norms = np.sqrt(np.einsum("ij,ij->i", sums, sums)).clip(1e-3)
-        self.directions = sums / self.norms[:, None]
 
-    def reassign(self, block: _Block) -> _Block:
-        rivals = min(RIVALS, RIVAL_SHARE * (len(self.norms) - 1))
-        return _Block(block.evidence, _shares(self.scores(block), rivals, REACH))
+        usage = self._counts @ np.ones(k, np.float32) + _TINY
+        smoothing = usage**SMOOTHING_POWER
+        self._counts += (smoothing / smoothing.sum() * SMOOTHING * width)[:, None]
+        self._logs = np.log(self._counts * (1 / self._totals))
+        self._logs -= PLAINNESS * (usage / usage.sum()) @ self._logs
+
+        sums = np.sum([block.sums for block in blocks], axis=0)
+        self._norms = np.linalg.norm(sums, axis=1).clip(_TINY)
+        self._directions = sums / self._norms[:, None]
 
     def scores(self, block: _Block) -> Floats:
+        """Rows x groups: log odds, whatever the groups' sizes."""
         scores = self._likelihoods(block)
-        if self.directions.size:
+        if self._directions.size:
             scores += self._cosines(block) * CONCENTRATION
-        scores += self.priors
         return scores
 
     def _likelihoods(self, block: _Block) -> Floats:
-        """Rows x groups: the log-likelihood of a row's terms, over the root of their number."""
-        lengths, groups = block.evidence.lengths, block.shares.indices
-        scores = block.evidence.terms @ self.logs
-        kept = np.maximum(1 - block.added / self.counts.take(block.cells), 1e-6)
+        """Terms come in bursts, so many are worth only the square root of their number."""
+        lengths = block.evidence.lengths
+        scores: Floats = block.evidence.terms @ self._logs
         filled = np.flatnonzero(block.widths)
+        rows, groups = block.rows[filled], block.shares.indices[filled]
+        kept = np.maximum(1 - block.added / self._counts.take(block.cells), 1e-6)
         starts = (block.widths.cumsum() - block.widths)[filled]
-        rows, groups, own = block.rows[filled], groups[filled], lengths[block.rows[filled]]
+        own = block.shares.data[filled] * lengths[rows] / self._totals[groups]
         lost = np.add.reduceat(block.counts * np.log(kept), starts)
-        lost -= own * np.log1p(-block.shares.data[filled] * own / self.totals[groups])
-        scores[rows, groups] += lost
+        scores[rows, groups] += lost - lengths[rows] * np.log1p(-own)
         scores *= (lengths.clip(1) ** -0.5)[:, None]
-        return np.asarray(scores)
+        return scores
 
     def _cosines(self, block: _Block) -> Floats:
-        cosines = block.evidence.vectors @ self.directions.T
+        cosines: Floats = block.evidence.vectors @ self._directions.T
         groups, shares = block.shares.indices, block.shares.data
-        norms = self.norms[groups]
+        norms = self._norms[groups]
         products = cosines[block.rows, groups] * norms
         squares = (norms**2 - 2 * shares * products + shares**2).clip(1e-2)
         cosines[block.rows, groups] = (products - shares) / np.sqrt(squares)
-        return np.asarray(cosines)
+        return cosines
 
 
-def _shares(scores: Floats, rivals: float, most_reach: float) -> Sparse:
-    """The softmax of each row's best scores.
+def _best(scores: Floats) -> Floats:
+    """Each row's highest. With short rows this is several times quicker than `max`."""
+    return scores[np.arange(len(scores)), scores.argmax(axis=1)]
 
-    Where evidence is thin, plain shares would spread until all groups were alike, so they sharpen.
+
+def _shares(scores: Floats, rivals: float, farthest: float) -> Sparse:
+    """A softmax of each row's best scores, sharp enough that an average row has only `rivals`.
+
+    Where evidence is thin, plain shares would spread until all groups were alike.
     """
     count, k = scores.shape
-    gaps = np.take_along_axis(scores, scores.argmax(axis=1)[:, None], 1) - scores
+    gaps = _best(scores)[:, None] - scores
     sample = gaps[: 1 + 2**14 // k].ravel()
     place = min(int(len(sample) * (1 + rivals) / k), len(sample) - 1)
-    reach = min(max(float(np.partition(sample, place)[place]), 1e-6), most_reach)
+    reach = min(max(float(np.partition(sample, place)[place]), 1e-6), farthest)
     cells = np.flatnonzero(gaps < reach)
     odds = np.exp(gaps.take(cells) * (-REACH / reach))
     starts = cells.searchsorted(np.arange(count + 1) * k)

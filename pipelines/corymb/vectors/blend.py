@@ -6,6 +6,7 @@ from scipy.sparse import csr_array, hstack
 from corymb.arrays import Floats, Ints, Sparse, unit
 from corymb.blas import one_blas_thread
 from corymb.text.corpus import Corpus
+from corymb.threads import in_threads
 from corymb.vectors import characters
 from corymb.vectors.dense import centred, lsa
 from corymb.vectors.tfidf import inverse_frequency
@@ -19,6 +20,7 @@ WHITENING = 0.25  # the power by which the widest axes are narrowed
 SKETCH_WIDTHS = 96, 32  # of meanings and of LSA
 SKETCH_MEANING = 0.65
 COVARIANCE_ROWS = 4000
+BLOCK_ROWS = 1024
 
 
 def term_weights(corpus: Corpus, tfidf: Sparse) -> Sparse:
@@ -51,12 +53,21 @@ def meanings(corpus: Corpus, weights: Sparse) -> Floats:
 
 def evened(vectors: Floats) -> Floats:
     """Centred unit rows, in which a few wide axes no longer drown the rest."""
-    rows = centred(vectors)
-    sample = rows[:: 1 + len(rows) // COVARIANCE_ROWS]
+    sample = unit(vectors[:: 1 + len(vectors) // COVARIANCE_ROWS])
+    mean = sample.mean(axis=0)
+    sample -= mean
     with one_blas_thread():
         variances, axes = np.linalg.eigh(sample.T @ sample)
         axes *= (1 + variances.clip(0) / max(variances.mean(), 1e-9)) ** -WHITENING
-        return np.asarray(unit(rows @ axes[:, ::-1][:, :MEANING_WIDTH].copy()))
+        axes = axes[:, ::-1][:, :MEANING_WIDTH].copy()
+
+        def even(start: int) -> None:
+            block = slice(start, start + BLOCK_ROWS)
+            rows[block] = unit((unit(vectors[block]) - mean) @ axes)
+
+        rows = np.empty((len(vectors), axes.shape[1]), np.float32)
+        in_threads(even, range(0, len(rows), BLOCK_ROWS))
+    return rows
 
 
 def sketch(terms: Sparse, vectors: Floats) -> Floats:

@@ -1,29 +1,28 @@
 """Static vectors of English words, from the files in the `wordllama` wheel."""
 
+from array import array
 from collections.abc import Sequence
 from functools import cache, lru_cache
-from importlib.metadata import distribution
-from itertools import chain
 
 import numpy as np
-from safetensors.numpy import load_file
 from scipy.sparse import csr_array
 from tokenizers import CompiledTokenizer, Tokenizer
 
 from corymb.arrays import Floats, Sparse
 from corymb.text.corpus import Corpus
 from corymb.vectors.dense import centred
+from corymb.vectors.piece_table import LANGUAGE as LANGUAGE
+from corymb.vectors.piece_table import read_table, tokenizer_file
 
-LANGUAGE = "en"
 WIDTH = 256  # the model is trained so that its first 64 or 128 columns also stand alone
-MAX_REMEMBERED = 100_000  # words, about 25 MB
+MAX_REMEMBERED = 100_000  # words, about 20 MB
 
 
 def word_vectors(words: Sequence[str], width: int = WIDTH) -> Floats:
     """The sum of the vectors of each word's pieces. Vague words have short vectors."""
     pieces = list(map(_pieces, words))
-    ends = np.cumsum([0, *map(len, pieces)])
-    columns = np.fromiter(chain.from_iterable(pieces), np.intp, ends[-1])
+    columns = np.frombuffer(b"".join(pieces), np.uint16)
+    ends = np.cumsum([0, *map(len, pieces)]) // columns.itemsize
     table = _table(width)
     uses = csr_array((np.ones(len(columns), np.float32), columns, ends), (len(words), len(table)))
     return np.asarray(uses @ table)
@@ -35,21 +34,15 @@ def document_vectors(corpus: Corpus, weights: Sparse, width: int = WIDTH) -> Flo
 
 
 @lru_cache(MAX_REMEMBERED)
-def _pieces(word: str) -> tuple[int, ...]:
-    return tuple(_tokenizer().encode(word, add_special_tokens=False).ids)
+def _pieces(word: str) -> bytes:
+    return array("H", _tokenizer().encode(word, add_special_tokens=False).ids).tobytes()
 
 
 @cache
 def _tokenizer() -> CompiledTokenizer:
-    return Tokenizer.from_file(_path("tokenizers/l2_supercat_tokenizer_config.json")).compile()
+    return Tokenizer.from_file(str(tokenizer_file())).compile()
 
 
 @cache
 def _table(width: int) -> Floats:
-    weights = load_file(_path("weights/l2_supercat_256.safetensors"))["embedding.weight"]
-    return weights[:, :width].astype(np.float32)
-
-
-def _path(name: str) -> str:
-    # Importing the package is slow, and its own loader fails with tokenizers 1.x.
-    return str(distribution("wordllama").locate_file(f"wordllama/{name}"))
+    return read_table()[:, :width].astype(np.float32)
