@@ -1,0 +1,1 @@
+"""Long jobs: kept in the store, run in processes of their own, and spread over Dask."""
