@@ -61,7 +61,8 @@ class Result:
         }
 
     def __repr__(self) -> str:
-        lines = [f"{len(self.clusters)} clusters, {len(self.unclustered)} documents unclustered"]
+        count = len(self.clusters)
+        lines = [f"{count} cluster{'s' * (count != 1)}, {len(self.unclustered)} unclustered"]
         pending = [(cluster, 0) for cluster in reversed(self.clusters)]
         while pending:
             cluster, level = pending.pop()

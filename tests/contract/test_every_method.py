@@ -223,6 +223,21 @@ def test_strays_are_left_out():
         assert len(result.clusters) == 4
 
 
+@pytest.mark.parametrize(("query", "filler"), [(None, 12), (None, 150), ("things", 150)])
+def test_what_all_texts_share_joins_no_topics(query, filler):
+    chance, common = (
+        random.Random(0),
+        [f"{a}{b}{c}" for a in "bcdfghjk" for b in "aeiou" for c in "lmnpx"],
+    )
+    documents = snippets(10)
+    for document in documents:
+        words = chance.sample(common[: filler * 4 // 3], filler)
+        document["text"] += f". {' '.join(words)}. Continue reading"
+    result = corymb.cluster(documents, query=query, language="en")
+    assert [len(topics_of(found)) for found in result.clusters] == [1, 1, 1, 1]
+    assert "reading" not in str(result)
+
+
 def test_strays_use_up_no_group_of_k():
     result = corymb.cluster(snippets(15) + UNRELATED, k=4)
     assert sorted(len(topics_of(found) & TOPICS.keys()) for found in result.clusters) == [1] * 4

@@ -3,6 +3,9 @@
 Two results on one subject often share no word, yet they resemble the same other results.
 """
 
+import math
+from typing import NamedTuple
+
 import numpy as np
 
 from corymb.arrays import Floats, Ints, unit
@@ -10,36 +13,43 @@ from corymb.clustering.cuts import cut
 from corymb.clustering.linkage import link_similarities
 from corymb.clustering.tree import Tree
 
-SELF_SHARE = 0.6  # a row's likeness to itself, beside that to its nearest neighbour
 SOFTENING = 0.85  # a power that keeps one near-copy from outweighing many neighbours
-CENTRING = 0.45  # taking off a row's whole mean would split even a list with one subject
-THRESHOLD = 0.14  # for 64 rows
-THRESHOLD_GROWTH = 0.04
-SIZE_POWER = 0.6
+THRESHOLD_GROWTH = 0.04  # for each factor of e in the rows past 64
 LEAST_FIT = 0.05
 LEAST_SHARE_OF_USUAL_FIT = 0.3
 
 
-def second_order(similarities: Floats) -> Floats:
-    """The cosines between the rows of a matrix of similarities whose diagonal is 0."""
-    rows = similarities.copy()
-    np.fill_diagonal(rows, SELF_SHARE * rows.max(1))
+class Grain(NamedTuple):
+    """How readily rows are put together."""
+
+    self_share: float  # a row's likeness to itself, beside that to its nearest neighbour
+    centring: float  # the share of a row's mean similarity that counts for nothing
+    threshold: float
+    size_power: float  # a group pulls by its summed similarity at 0, and by its mean at 1
+
+
+# One sense of a query often has most of the results, and must stay whole. Topics are more even.
+SENSES = Grain(self_share=0.6, centring=0.45, threshold=0.14, size_power=0.6)
+TOPICS = Grain(self_share=1.0, centring=0.8, threshold=0.2, size_power=0.85)
+
+
+def neighbourhood_tree(similarities: Floats, grain: Grain = SENSES) -> Tree:
+    """Average linkage on the cosines between the rows of `similarities`, whose diagonal is 0."""
+    # What nearly all pairs share, such as boilerplate, is no likeness.
+    some = np.sort(similarities.ravel()[:: 1 + 2 * (len(similarities) // 32)])
+    rows = np.maximum(similarities - some[len(some) // 4], 0)
+    np.fill_diagonal(rows, grain.self_share * rows.max(1))
     rows **= SOFTENING
-    rows -= CENTRING * rows.mean(1, keepdims=True)
+    rows -= grain.centring * rows.mean(1, keepdims=True)
     rows = unit(rows)
-    return rows @ rows.T  # type: ignore[no-any-return]
+    return Tree.over_rows(link_similarities(rows @ rows.T, "average"))
 
 
-def neighbourhood_tree(similarities: Floats) -> Tree:
-    return Tree.over_rows(link_similarities(second_order(similarities), "average"))
-
-
-def natural_groups(tree: Tree, similarities: Floats, finer: float = 0) -> Ints:
+def natural_groups(tree: Tree, similarities: Floats, grain: Grain = SENSES) -> Ints:
     """Cuts the tree, more finely for a longer list, and lets each row move once."""
-    assignment = cut(
-        tree, threshold=THRESHOLD + finer + THRESHOLD_GROWTH * np.log(tree.leaves / 64)
-    )
-    pull = pulls(similarities, assignment)
+    finer = THRESHOLD_GROWTH * max(0, math.log(tree.leaves / 64))
+    assignment = cut(tree, threshold=grain.threshold + finer)
+    pull = _pulls(similarities, assignment, grain)
     return np.where(pull.any(1), pull.argmax(1), assignment)
 
 
@@ -53,15 +63,15 @@ def k_groups(tree: Tree, similarities: Floats, k: int) -> Ints:
         return cut(tree, k)
     assignment = cut(tree, tree.leaves - 1 - int(stages[-1]))
     large = np.flatnonzero(np.bincount(assignment) >= least)
-    nearest = large[pulls(similarities, assignment)[:, large].argmax(1)]
+    nearest = large[_pulls(similarities, assignment, TOPICS)[:, large].argmax(1)]
     return large.searchsorted(np.where(np.isin(assignment, large), assignment, nearest))
 
 
-def pulls(similarities: Floats, assignment: Ints) -> Floats:
+def _pulls(similarities: Floats, assignment: Ints, grain: Grain) -> Floats:
     """Rows x groups: between the sum and the mean of a row's similarities to a group's others."""
     members = (assignment[:, None] == np.arange(assignment.max() + 1)).astype(np.float32)
     others = np.maximum(members.sum(0) - members, 1)
-    return similarities @ members / others**SIZE_POWER  # type: ignore[no-any-return]
+    return similarities @ members / others**grain.size_power  # type: ignore[no-any-return]
 
 
 def without_strays(assignment: Ints, similarities: Floats) -> Ints:

@@ -4,9 +4,11 @@ from typing import Any
 
 import numpy as np
 
-from corymb.arrays import Floats, Ints
+from corymb.arrays import Floats, Ints, Rows, dense
 from corymb.blas import one_blas_thread
 from corymb.clustering.neighbourhoods import (
+    SENSES,
+    TOPICS,
     k_groups,
     natural_groups,
     neighbourhood_tree,
@@ -21,30 +23,31 @@ from corymb.vectors.piece_table import LANGUAGE
 from corymb.vectors.stem_vectors import meanings
 
 MEANING_WEIGHT = 0.5
-FINER_WITHOUT_QUERY = 0.04  # a query's senses are few and lopsided; topics are less so
-FINER_INSIDE = 0.15
 SMALLEST_PARENT = 6
 LONGEST_RESULT_LIST = 2000  # rows; the similarity matrix grows with the square
 _LONGEST_WITHOUT_QUERY = 500
-_LONGEST_WITH_K = 200
+_LONGEST_OTHERWISE = 200
+_TERMS_IN_A_SNIPPET = 40
 
 
 def is_result_list(prepared: Prepared, k: int | None = None) -> bool:
-    if prepared.query:
+    """Whether the input is short enough to be grouped here, rather than as a corpus."""
+    if _are_snippets(prepared):
         return len(prepared.corpus) <= LONGEST_RESULT_LIST
-    return len(prepared.corpus) <= (_LONGEST_WITH_K if k else _LONGEST_WITHOUT_QUERY)
+    is_open = not k and not _are_long(prepared)
+    return len(prepared.corpus) <= (_LONGEST_WITHOUT_QUERY if is_open else _LONGEST_OTHERWISE)
 
 
 def group_results(prepared: Prepared, options: ClusterOptions) -> tuple[list[Ints], dict[str, Any]]:
     """Each row's group at each level, and the facts for the result's `meta`."""
+    grain = SENSES if _are_snippets(prepared) else TOPICS
     with one_blas_thread():
         shared, similarities, vectors = _compare(prepared, options)
-        tree = neighbourhood_tree(similarities)
+        tree = neighbourhood_tree(similarities, grain)
         if options.k:
             levels = [k_groups(tree, similarities, options.k)]
         else:
-            finer = 0 if prepared.query else FINER_WITHOUT_QUERY
-            levels = [without_strays(natural_groups(tree, similarities, finer), shared)]
+            levels = [without_strays(natural_groups(tree, similarities, grain), shared)]
         while len(levels) < (options.depth or 1):
             levels.append(_subgroups(levels[-1], shared, similarities))
     if levels[0].max() < 0:
@@ -61,27 +64,38 @@ def _compare(prepared: Prepared, options: ClusterOptions) -> tuple[Floats, Float
         return similarities, similarities, prepared.vectors
     urls = [prepared.documents[at].url for at in prepared.originals.tolist()]
     shared = _cosines(evidence(prepared.corpus, urls, prepared.query_columns))
-    # With a query, word vectors blur its senses as much as they help.
-    if options.vectors == "auto" and prepared.corpus.language == LANGUAGE and not prepared.query:
+    if _are_snippets(prepared):  # word vectors blur a query's senses as much as they help
+        return shared, shared, "tfidf"
+    words = _cosines(prepared.tfidf)
+    shared, similarities = shared * (words > 0), (shared + words) / 2
+    if options.vectors == "auto" and prepared.corpus.language == LANGUAGE:
         related = _cosines(centred(meanings(prepared.corpus, prepared.tfidf)))
-        return shared, shared + MEANING_WEIGHT * related, "blend"
-    return shared, shared, "tfidf"
+        return shared, similarities + MEANING_WEIGHT * related, "blend"
+    return shared, similarities, "tfidf"
 
 
-def _cosines(rows: Floats) -> Floats:
-    cosines: Floats = np.maximum(rows @ rows.T, 0)
+def _are_snippets(prepared: Prepared) -> bool:
+    return bool(prepared.query) and not _are_long(prepared)
+
+
+def _are_long(prepared: Prepared) -> bool:
+    return bool(prepared.tfidf.nnz > _TERMS_IN_A_SNIPPET * len(prepared.corpus))
+
+
+def _cosines(rows: Rows) -> Floats:
+    cosines: Floats = np.maximum(dense(rows @ rows.T), 0)
     np.fill_diagonal(cosines, 0)
     return cosines
 
 
 def _subgroups(assignment: Ints, shared: Floats, similarities: Floats) -> Ints:
-    """Groups each group again. What its members all share no longer tells them apart."""
+    """Groups each group again."""
     level = np.full(len(assignment), -1)
     for rows in groups_of(assignment):
         if len(rows) >= SMALLEST_PARENT:
             inside = np.ix_(rows, rows)
-            distinct = np.maximum(similarities[inside] - np.median(similarities[inside]), 0)
-            parts = natural_groups(neighbourhood_tree(distinct), distinct, FINER_INSIDE)
+            tree = neighbourhood_tree(similarities[inside], TOPICS)
+            parts = natural_groups(tree, similarities[inside], TOPICS)
             level[rows] = without_strays(parts, shared[inside])
             level[rows] += (level[rows] >= 0) * rows[0] * len(assignment)
     return level

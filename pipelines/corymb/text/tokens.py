@@ -21,6 +21,7 @@ from corymb.text.words import SITE, STOP
 
 _BLOCK_CHARACTERS = 1 << 19  # a block's arrays stay in the processor's cache
 _BREAK = " . "
+_FEED_FURNITURE = ("Continue reading", "Read more", "Read the full post", "appeared first on")
 _LINK = re.compile(r"https?://[!#-;=?-~]*")
 
 
@@ -105,6 +106,8 @@ def read_words(texts: Sequence[str], lexicon: Lexicon) -> Ints:
         if text.count(FIELD_END) > len(block):
             text = f" {FIELD_END} ".join([*(one.replace(FIELD_END, " ") for one in block), ""])
         text = strip_markup(text)
+        for furniture in _FEED_FURNITURE:
+            text = text.replace(furniture, _BREAK)
         if "://" in text:
             text = _LINK.sub(_BREAK, text)
         if "\r" in text:

@@ -1,7 +1,6 @@
 """Vectors for short result lists, where every shared scrap of a word or a link must count."""
 
 from collections.abc import Sequence
-from itertools import count
 
 import numpy as np
 
@@ -14,7 +13,6 @@ from corymb.vectors.tfidf import QUERY_WEIGHT, inverse_frequency
 
 TITLE_WEIGHT = 1.7
 HOST_WORD_WEIGHT = 0.6
-HOST_WEIGHT = 0.35
 VAGUE_WEIGHT = 0.5
 LONE_WEIGHT = 0.5  # a root that one result has only makes that result less like all others
 RARITY_POWER = 0.8  # the largest topic's words are common, and must still hold it together
@@ -29,12 +27,11 @@ def evidence(corpus: Corpus, urls: Sequence[str], query_columns: Ints) -> Floats
     places = np.flatnonzero(corpus.columns >= 0)
     owners, columns = corpus.tokens.owners()[places], root_of[corpus.columns[places]]
     amounts = np.array([1, TITLE_WEIGHT])[corpus.tokens.in_title()[places]]
-    weights = np.ones(len(roots) + len(corpus))
+    weights = np.ones(len(roots))
     weights[root_of[vague_columns(corpus)]] = VAGUE_WEIGHT
     weights[root_of[query_columns]] = QUERY_WEIGHT
-    weights[len(roots) :] = HOST_WEIGHT
     if any(urls):
-        found = zip((owners, columns, amounts), *_in_links(urls, roots), strict=True)
+        found = zip((owners, columns, amounts), _in_links(urls, roots), strict=True)
         owners, columns, amounts = map(np.concatenate, found)
 
     cells = columns * len(corpus) + owners
@@ -53,18 +50,11 @@ def evidence(corpus: Corpus, urls: Sequence[str], query_columns: Ints) -> Floats
     return rows[:, 1:]
 
 
-def _in_links(urls: Sequence[str], roots: Ints) -> list[tuple[Ints, Ints, Floats]]:
-    """Rows, columns and amounts: of the roots in hosts and paths, then of the hosts."""
+def _in_links(urls: Sequence[str], roots: Ints) -> tuple[Ints, Ints, Floats]:
+    """Rows, columns and amounts of the roots in hosts and paths. A host itself is no topic."""
     hosts, paths = zip(*split_urls(urls), strict=True)
-    numbers = dict(zip(dict.fromkeys(hosts), count(len(roots)), strict=False)) | {"": -1}
-    host_columns = np.fromiter(map(numbers.__getitem__, hosts), np.intp)
-    hosted = (host_columns >= 0).nonzero()[0]
-
-    text = (
-        "\n".join(hosts)
-        + "\n"
-        + "\n".join(paths).replace("html", "").replace("wiki", "").replace("index", "")
-    )
+    text = "\n".join(paths).replace("html", "").replace("wiki", "").replace("index", "")
+    text = "\n".join([*hosts, text])
     data = (text + "\0" * ROOT_LENGTH).encode("utf-16-le", "replace")
     letters = np.frombuffer(data, "<u2")
     line_ends = np.flatnonzero(letters == ord("\n"))
@@ -78,7 +68,4 @@ def _in_links(urls: Sequence[str], roots: Ints) -> list[tuple[Ints, Ints, Floats
     columns = roots.searchsorted(windows) % len(roots)
     known = roots[columns] == windows
     in_path, rows = np.divmod(line_ends.searchsorted(starts[known]), len(urls))
-    return [
-        (rows, columns[known], np.where(in_path, 1, HOST_WORD_WEIGHT)),
-        (hosted, host_columns[hosted], np.ones(len(hosted))),
-    ]
+    return rows, columns[known], np.where(in_path, 1, HOST_WORD_WEIGHT)
