@@ -13,6 +13,13 @@ from corymb_service.cli.files import note, opened
 from corymb_service.cli.flags import flags
 from corymb_service.cli.progress import progress_bar
 
+DIGEST = click.option(
+    "--digest",
+    type=click.Path(dir_okay=False, path_type=Path),
+    metavar="FILE",
+    help="List all that is new or changed since the last run with this FILE, and note this run.",
+)
+
 _SOURCES_NAMED = 4
 
 
@@ -20,12 +27,7 @@ _SOURCES_NAMED = 4
 @click.argument("name")
 @click.argument("story", required=False, metavar="[ID]")
 @flags(StoryOptions)
-@click.option(
-    "--digest",
-    type=click.Path(dir_okay=False, path_type=Path),
-    metavar="FILE",
-    help="List all that is new or changed since the last run with this FILE, and note this run.",
-)
+@DIGEST
 @click.option("--topics", is_flag=True, help="Roll the stories up into broader topics.")
 @click.option("--k", type=int, metavar="N", help="The number of topics, with --topics.")
 @listing.FORMAT
@@ -45,9 +47,8 @@ def command(
       corymb stories news --digest seen.txt
       corymb stories news --topics
     """
-    given = options.model_dump(exclude_unset=True)
-    if sum(map(bool, [story, topics, digest, options.since or options.cursor])) > 1:
-        raise click.UsageError("ID, --topics, --digest and --since or --cursor exclude each other.")
+    if sum(map(bool, [story, topics, digest])) > 1:
+        raise click.UsageError("Give only one of ID, --topics and --digest.")
     if k is not None and not topics:
         raise click.UsageError("--k needs --topics.")
     collection = corymb_service.Collection(name)
@@ -58,23 +59,32 @@ def command(
         listing.show(form, found, [*_lines(found), *_articles(records)])
     elif topics:
         with progress_bar():
-            result = collection.topics(**given, k=k)
+            result = collection.topics(**options.model_dump(exclude_unset=True), k=k)
         listing.show(form, result, _topic_lines(result))
-    elif digest:
-        with progress_bar():
-            page = _all_changes(collection, given, digest)
-        # The file is replaced only once the digest is out, so a failed run loses no news.
-        with opened(str(digest)) as file:
-            show(page, form)
-            file.write(f"{page['since']}\n".encode())
     else:
+        show_listing(collection, options, digest, form)
+
+
+def show_listing(
+    collection: "corymb_service.Collection", options: StoryOptions, digest: Path | None, form: str
+) -> None:
+    """Prints a page of stories or, with a digest file, all that have changed."""
+    if digest and (options.since or options.cursor):
+        raise click.UsageError("--digest keeps its own place, so it takes no --since or --cursor.")
+    if not digest:
         with progress_bar():
-            page = collection.stories(**given)
-        show(page, form)
+            page = collection.stories(**dict(options))
+        _show(page, form)
+        return
+    with progress_bar():
+        page = _all_changes(collection, options, digest)
+    # The file is replaced only once the digest is out, so a failed run loses no news.
+    with opened(str(digest)) as file:
+        _show(page, form)
+        file.write(f"{page['since']}\n".encode())
 
 
-def show(page: Mapping[str, Any], form: str = "text") -> None:
-    """Prints a page of stories."""
+def _show(page: Mapping[str, Any], form: str) -> None:
     lines = [line for story in page["stories"] for line in _lines(story)]
     listing.show(form, page, lines or ["There are no such stories."])
     if form == "text" and page["next"]:
@@ -82,8 +92,9 @@ def show(page: Mapping[str, Any], form: str = "text") -> None:
 
 
 def _all_changes(
-    collection: "corymb_service.Collection", given: dict[str, Any], digest: Path
+    collection: "corymb_service.Collection", options: StoryOptions, digest: Path
 ) -> dict[str, Any]:
+    given = options.model_dump(exclude={"since", "cursor"})
     since = digest.read_text(errors="replace").strip() if digest.exists() else None
     page = collection.stories(**given, since=since)
     while page["next"]:
