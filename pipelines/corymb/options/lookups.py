@@ -2,17 +2,22 @@
 
 from typing import Annotated, Literal, Self
 
-from pydantic import Field, StringConstraints, model_validator
+from pydantic import AfterValidator, Field, ValidationInfo, model_validator
 
 from corymb.options.base import Options, Strings
 from corymb.options.cluster import TextOptions
 from corymb.options.methods import MethodOptions
 
-LONGEST_QUERY = 2000
+LONGEST_QUERY = 10_000
 
-Query = Annotated[
-    str, StringConstraints(min_length=1, max_length=LONGEST_QUERY, strip_whitespace=True)
-]
+
+def _filled(text: str, about: ValidationInfo) -> str:
+    if not text.strip():
+        raise ValueError(f"Option {about.field_name!r} is empty. It takes one or more words.")
+    return text.strip()
+
+
+Words = Annotated[str, Field(max_length=LONGEST_QUERY), AfterValidator(_filled)]
 
 
 class ExpansionOptions(Options):
@@ -40,12 +45,12 @@ class ExpansionOptions(Options):
 
 
 class StoredExpansionOptions(ExpansionOptions):
-    q: Query
+    q: Words
     """The query, as plain words. Quotes and operators mean nothing."""
 
 
 class ListExpansionOptions(ExpansionOptions, TextOptions):
-    query: Query | None = None
+    query: Words | None = None
     """The query, as plain words. An engine's response may bring its own."""
 
 
@@ -61,7 +66,7 @@ class ListWordOptions(WordOptions, TextOptions):
 
 
 class NeighbourOptions(Options):
-    word: Annotated[str, Field(min_length=1, max_length=200)] | None = None
+    word: Words | None = None
     """Give this word's neighbours and clusters, in place of all the clusters."""
 
     limit: Annotated[int, Field(ge=1, le=100)] = 10
@@ -105,7 +110,7 @@ class RouteOptions(SentOptions):
     vectors: Literal["auto", "tfidf"] = "auto"
     """`tfidf` counts words; `auto` adds word vectors for English."""
 
-    labels: Annotated[str, Field(min_length=1, max_length=200)] = "label"
+    labels: str = "label"
     """The field that holds each example's class. One without a class is left out."""
 
     @model_validator(mode="after")

@@ -31,7 +31,7 @@ CANDIDATES = 300  # for each interest
 _PROFILE_TERMS = 150
 _COMPANIONS = 12
 _MEANING_WEIGHT = 0.3
-_BACKGROUND = 0.62  # this share of the pairs are taken to be unrelated
+_BACKGROUND = 0.6  # this share of the pairs are taken to be unrelated
 _RELATED = 0.6
 
 # What to suggest in place of the documents with these numbers, such as their stories.
@@ -192,8 +192,8 @@ class _Reading:
 
     def _nearest(self, rows: Ints, limit: int) -> tuple[Ints, Floats]:
         entries = spans(self.rows.indptr[rows], self._pool.sizes[rows])
-        profile = np.bincount(self._pool.columns[entries], self._values[entries], len(self._terms))
-        profile[self._terms < 0] = 0
+        sums = np.bincount(self._pool.columns[entries], self._values[entries], len(self._terms))
+        profile = np.where(self._terms < 0, 0.0, sums)
         columns = largest(profile, _PROFILE_TERMS)
         scores = self.index.search(self._terms[columns], profile[columns]) * self.unread
         slots = self.index.best(scores, limit)
@@ -207,9 +207,9 @@ def _shared_out(
     index, offers = reading.index, []
     for number, rows in enumerate(groups):
         slots, scores = reading.candidates(rows)
-        ids = (
-            units(index.numbers.values[slots].tolist()) if units else [index.ids[s] for s in slots]
-        )
+        ids: Sequence[DocumentId | None] = [index.ids[slot] for slot in slots.tolist()]
+        if units:
+            ids = units(index.numbers.values[slots].tolist())
         offers += [
             Suggestion(one, str(number + 1), round(score, 4))
             for one, score in zip(ids, scores.tolist(), strict=True)

@@ -69,7 +69,8 @@ class Classes:
         slots = np.flatnonzero((classes >= 0) & (index.lengths.values > 0))
         if not len(slots):
             raise InputError("No example has both a label and words to learn from.")
-        slots = slots[np.lexsort((classes[slots], index.fingerprints.values[slots]))]
+        slots = index.by_content(slots)
+        slots = slots[classes[slots].argsort(kind="stable")]
         used, self._classes = np.unique(classes[slots], return_inverse=True)
         self.names = [self.names[number] for number in used.tolist()]
         self._options, self._reading = options, (index.language, index.stop_words)
@@ -101,7 +102,7 @@ class Classes:
     def route(
         self, items: Iterable[Any], fields: Sequence[str] | None, least_fit: float = 0
     ) -> Result:
-        """A document is unclustered unless its cosine with some class's terms is above `least_fit`."""
+        """A document is unclustered unless its fit to some class is above `least_fit`."""
         start = time.perf_counter()
         records = as_records(items)
         documents = records.documents(fields)

@@ -69,7 +69,14 @@ def vocabulary(corpus: Corpus, size: int) -> Vocabulary:
     if corpus.language == "en":
         known = centred(meanings(names))
         vectors = np.hstack([vectors * (1 - MEANING_SHARE) ** 0.5, known * MEANING_SHARE**0.5])
-    return Vocabulary(names, keys, frequency[chosen], normalized(vectors), touching.tocsr())
+    kept = np.flatnonzero(vectors.any(axis=1))  # a word with no context has no direction
+    return Vocabulary(
+        [names[at] for at in kept],
+        [keys[at] for at in kept],
+        frequency[chosen[kept]],
+        normalized(vectors[kept]),
+        touching.tocsr()[kept][:, kept],
+    )
 
 
 def _join_phrases(corpus: Corpus, terms: Ints, most: int) -> tuple[Ints, list[str]]:
@@ -115,4 +122,4 @@ def _embedded(counts: Sparse) -> Floats:
     counts.eliminate_zeros()
     axes = lsa(counts, min(WIDTH, 2 + counts.shape[0] // 8))
     # The first axes mostly tell how common a word is, so even them out.
-    return centred(axes / np.sqrt(np.linalg.norm(axes, axis=0)))
+    return centred(axes / np.sqrt(np.linalg.norm(axes, axis=0).clip(1e-9)))

@@ -10,6 +10,7 @@ from typing import Self
 
 import numpy as np
 from scipy.sparse import csr_array
+from xxhash import xxh3_64_intdigest
 
 from corymb.arrays import Bools, Floats, Ints, run_starts, spans
 from corymb.documents import Document, DocumentId
@@ -26,6 +27,7 @@ from corymb.vectors.tfidf import TITLE_WEIGHT
 
 SATURATION, LENGTH_DAMPING = 1.5, 0.7  # BM25's k1 and b
 WIDTH = 128  # of the word vectors
+_LONGEST_WORD = 64
 _BYTES_AT_FIRST, _BYTES_PER_RUN, _BYTES_PER_DOCUMENT = 4 << 20, 400, 200  # beside the arrays
 
 
@@ -42,6 +44,7 @@ class Index:
         self.ids: list[DocumentId] = []
         self.numbers = Growing(np.int64)
         self.fingerprints = Growing(np.uint64)
+        self._wordings = Growing(np.uint64)  # hashes that tell copies apart
         self.lengths = Growing(np.int64)
         self._vectors = Growing(np.int8, WIDTH)
         self._first_token, self._field_sizes = Growing(np.int64), Growing(np.int32, 2)
@@ -133,13 +136,18 @@ class Index:
             some = slots
             if len(slots) > wanted:
                 some = slots[values >= np.partition(values, -wanted)[-wanted]]
+            some = self.by_content(some)
             prints = self.fingerprints.values[some]
-            order = np.lexsort((self.numbers.values[some], prints, -scores[some]))
+            order = (-scores[some]).argsort(kind="stable")
             by_print = prints[order].argsort(kind="stable")
             firsts = np.sort(by_print[run_starts(prints[order[by_print]])])
             if len(firsts) >= limit or len(some) == len(slots):
                 return some[order[firsts[:limit]]]
             wanted = 4 * len(some)
+
+    def by_content(self, slots: Ints) -> Ints:
+        """The slots in an order that depends on their text, and for equal texts on their number."""
+        return slots[np.lexsort((self.numbers.values[slots], self._wordings.values[slots]))]
 
     def in_order(self) -> Ints:
         """The slots that are not blank, in an order that depends on content alone, less copies."""
@@ -152,9 +160,8 @@ class Index:
     def mean_vector(self) -> Floats:
         """What the documents' vectors have in common, from a sample that their content picks."""
         slots = np.flatnonzero(self.lengths.values)
-        prints = self.fingerprints.values[slots]
-        chosen = prints % np.uint64(1 + len(slots) // 2000) == 0
-        sample = slots[chosen][np.lexsort((self.numbers.values[slots[chosen]], prints[chosen]))]
+        picks = self.fingerprints.values[slots] % np.uint64(1 + len(slots) // 2000)
+        sample = self.by_content(slots[picks == 0])
         return self.vectors(sample).sum(axis=0) / np.float32(len(sample) + 1)  # type: ignore[no-any-return]
 
     def word_vectors(self, words: Ints) -> Floats:
@@ -191,6 +198,8 @@ class Index:
         self.ids += [document.id for document in documents]
         self.numbers.extend(numbers)
         self.fingerprints.extend(tokens.fingerprints())
+        texts = (f"{one.title}\0{one.text}".encode(errors="replace") for one in documents)
+        self._wordings.extend(list(map(xxh3_64_intdigest, texts)))
         self.lengths.extend(counts.sum(axis=1))
         if self.has_vectors:
             self._meanings.extend(meanings(self.lexicon.spellings[len(self._meanings) :]))
@@ -266,4 +275,4 @@ def meanings(words: Sequence[str]) -> Floats:
     """The vectors of English words, however they were written."""
     from corymb.vectors.word_vectors import word_vectors
 
-    return word_vectors([bare(word).lower() for word in words], WIDTH)
+    return word_vectors([bare(word[:_LONGEST_WORD]).lower() for word in words], WIDTH)

@@ -64,7 +64,7 @@ class Pool:
 
     def total(self, values: Floats) -> Floats:
         """The entries' values, summed by column."""
-        return np.bincount(self.columns, values, len(self.terms))
+        return np.asarray(np.bincount(self.columns, values, len(self.terms)), float)
 
     def matrix(self, values: Floats) -> Sparse:
         bounds = np.append(0, self.sizes.cumsum()).astype(np.int32)

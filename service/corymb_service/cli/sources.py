@@ -20,7 +20,7 @@ def require_one(files: Sequence[str], collection: str | None, flag: str = "a FIL
 def given(
     options: Options, stored: type[Options] | None = None, but: Iterable[str] = ()
 ) -> dict[str, Any]:
-    """The options that the user set, `but` some. With a collection, only those in `stored` apply."""
+    """The options that the user set, `but` some. A collection takes only those in `stored`."""
     values = options.model_dump(exclude_unset=True, exclude=set(but))
     for name in sorted(values.keys() - stored.model_fields.keys()) if stored else ():
         raise click.UsageError(f"--{name.replace('_', '-')} applies to files, not to a collection.")

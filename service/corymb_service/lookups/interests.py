@@ -28,7 +28,7 @@ def interests(
     check_count(items)
     fields = tuple(options.fields or ())
     sent = [_as_sent(item, position, fields) for position, item in enumerate(items)]
-    whole = [at for at, item in enumerate(items) if isinstance(item, Mapping) and len(item) > 1]
+    whole = [at for at, item in enumerate(items) if _is_more_than_an_id(item, sent[at])]
     if options.suggest == "stories":
         catch_up(store, name)
     with indexes.reading(store, name) as (mirror, view):
@@ -56,6 +56,10 @@ def _as_sent(item: Any, position: int, fields: tuple[str, ...]) -> Document:
         return Document(item, "", "" if item.isascii() and " " not in item else item)
     as_document(item, position, fields)  # an error names the position
     return as_document(item, _NO_ID, fields)
+
+
+def _is_more_than_an_id(item: Any, document: Document) -> bool:
+    return isinstance(item, Mapping) and len(item) > (document.id is not _NO_ID)
 
 
 def _is_anonymous(document: Document) -> bool:

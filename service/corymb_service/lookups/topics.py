@@ -151,4 +151,5 @@ def _as_result(saved: dict[str, Any]) -> Result:
 
 def _as_cluster(saved: dict[str, Any]) -> Cluster:
     del saved["size"]
-    return Cluster(**saved | {"children": list(map(_as_cluster, saved["children"]))})
+    saved["children"] = list(map(_as_cluster, saved["children"]))
+    return Cluster(**saved)

@@ -44,7 +44,8 @@ def expand_in(index: Index, text: str, options: ExpansionOptions) -> Expansion:
             if options.senses:
                 senses = senses_of(index, query)
     else:
-        terms = shares((word, 1) for word in dict.fromkeys(text.split()))
+        words = dict.fromkeys(text.split())
+        terms = [Term(word, 1 / len(words)) for word in words]
     senses = [replace(sense, query=render(sense.terms, options)) for sense in senses]
     took_ms = round(1000 * (time.perf_counter() - start), 1)
     meta = {"language": index.language, "cached": False, "took_ms": took_ms}

@@ -55,7 +55,7 @@ def rank(index: Index, query: Query) -> Ranking:
         similarities += NEIGHBOUR_MEANING * (distinct @ distinct.T)
     scores = _smoothed(_stretched(scores), similarities)
     if index.has_vectors:
-        subject = 0.3 * subject + 0.7 * normalized((scores**2 @ vectors)[None])[0]
+        subject = normalized((subject + 2 * scores**2 @ vectors / (scores**2).sum())[None])[0]
     read = pool.read(largest(scores, DOCUMENTS_READ))
     return Ranking(pool, scores, direct[pool.slots].mean(), emphasis, subject, *read)
 
@@ -97,5 +97,6 @@ def _smoothed(scores: Floats, similarities: Floats) -> Floats:
 
 
 def _stretched(scores: Floats) -> Floats:
-    low, high = scores.min(), scores.max()
+    """From 0 to 1. Unless the pool is full, the worst document is one outside it."""
+    low, high = scores.min(initial=np.inf if len(scores) == POOL_SIZE else 0), scores.max()
     return (scores - low) / (high - low) if high - low > 1e-4 else np.ones(len(scores))

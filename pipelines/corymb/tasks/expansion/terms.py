@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from corymb.documents import DocumentId
 
-_WHOLE = 100_000  # weights have five decimals
+_WHOLE = 1_000_000  # weights have six decimals
 
 
 class Term(NamedTuple):
@@ -51,11 +51,11 @@ class Expansion:
 def shares(weighted: Iterable[tuple[str, float]]) -> list[Term]:
     """The terms, heaviest first, with short weights that are above 0 and sum to 1."""
     ranked = sorted(weighted, key=lambda pair: -pair[1])
-    scale = (_WHOLE - len(ranked)) / sum(weight for _, weight in ranked)
-    parts = [1 + int(weight * scale) for _, weight in ranked]
-    for place in range(_WHOLE - sum(parts)):
-        parts[place] += 1
-    return [Term(term, part / _WHOLE) for (term, _), part in zip(ranked, parts, strict=True)]
+    scale = _WHOLE / sum(weight for _, weight in ranked)
+    parts = [max(1, round(weight * scale)) for _, weight in ranked]
+    parts[0] += _WHOLE - sum(parts)
+    terms = [Term(term, part / _WHOLE) for (term, _), part in zip(ranked, parts, strict=True)]
+    return sorted(terms, key=lambda term: -term.weight)
 
 
 def _query(terms: list[Term], rendered: Any) -> dict[str, Any]:

@@ -158,7 +158,7 @@ def interests_in_collection(call: Call, name: str) -> Any:
     returns=INTERESTS,
 )
 def interests_in_list(call: Call) -> Any:
-    """Find the interests in what was `read`, and the `documents` that suit each. It is not cached."""
+    """Find the interests in what was `read`, and the `documents` that suit each."""
     lists, options = _lists(call, ListInterestOptions, "read", "documents")
     return corymb.interests(*lists, **dict(options)).to_dict()
 

@@ -82,7 +82,7 @@ def collection_synonyms(call: Call, name: str) -> Response:
     returns=WORDS,
 )
 def words(call: Call) -> Any:
-    """Cluster the vocabulary of the documents sent, or give one `word`'s neighbours and clusters."""
+    """Cluster the vocabulary of these documents, or give one `word`'s neighbours and clusters."""
 
     def compute() -> Any:
         documents, options = call.documents(ListWords)
