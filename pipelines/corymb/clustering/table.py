@@ -112,7 +112,8 @@ class Table:
         """Short sparse rows multiply three times as fast when equal lengths stand together."""
         if not self.sparse:
             return np.arange(self.count)
-        return np.diff(self.rows.indptr).clip(max=255).astype(np.uint8).argsort(kind="stable")
+        lengths: Ints = np.diff(self.rows.indptr).clip(max=255).astype(np.uint8)
+        return lengths.argsort(kind="stable")
 
     def take(self, members: Ints) -> Self:
         """A table of some rows. It drops the columns that they leave empty."""

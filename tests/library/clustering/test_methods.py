@@ -109,7 +109,7 @@ def test_kmeans_ends_with_true_centres_and_each_row_at_its_nearest(distance, see
 @pytest.mark.parametrize("distance", get_args(Distance))
 def test_no_round_and_no_restart_raises_the_cost(distance):
     def cost(**options):
-        given = {"distance": distance, "seeding": "documents", "restarts": 1, "seed": 1} | options
+        given = {"distance": distance, "seeding": "documents", "restarts": 1, "seed": 7} | options
         return run(noise(), "kmeans", k=6, **given).facts["cost"]
 
     by_rounds = [cost(iterations=rounds) for rounds in range(1, 10)]
