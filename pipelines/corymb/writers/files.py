@@ -15,7 +15,7 @@ from corymb.results import Result
 from corymb.writers.formats import ROW_FORMATS, as_json
 from corymb.writers.rows import labelled_rows
 
-_SUFFIXES = {".json": "json", ".ndjson": "jsonl", ".txt": "table"} | {
+_SUFFIXES = {".html": "html", ".json": "json", ".ndjson": "jsonl", ".txt": "table"} | {
     f".{name}": name for name in ROW_FORMATS
 }
 
@@ -23,15 +23,20 @@ _SUFFIXES = {".json": "json", ".ndjson": "jsonl", ".txt": "table"} | {
 def write(result: Result, path: str | os.PathLike[str], format: str | None = None) -> None:
     """Saves a result in the format that the name's ending stands for, gzipped if it ends in .gz.
 
-    `json` is the result itself, and `table` its summary. `csv`, `tsv`, `jsonl` and `xlsx` are the
-    input's rows, with `cluster` and `label` added.
+    `json` is the result itself, `table` its summary, and `html` a report. `csv`, `tsv`, `jsonl` and
+    `xlsx` are the input's rows, with `cluster` and `label` added.
     """
     format = format or format_of(path)
     check_target(path, [part.name for part in getattr(result.records, "parts", ())])
     with replacing(path) as file:
-        if format in ("csv", "tsv") and not _is_ascii(result):
-            file.write(codecs.BOM_UTF8)  # without it, Excel reads a legacy code page
-        write_to(result, file, format)
+        write_file(result, file, format)
+
+
+def write_file(result: Result, file: IO[bytes], format: str) -> None:
+    """`write_to`, for what will be opened as a file and not read from a pipe."""
+    if format in ("csv", "tsv") and not _is_ascii(result):
+        file.write(codecs.BOM_UTF8)  # without it, Excel reads a legacy code page
+    write_to(result, file, format)
 
 
 def write_to(result: Result, file: IO[bytes], format: str) -> None:
@@ -41,11 +46,23 @@ def write_to(result: Result, file: IO[bytes], format: str) -> None:
         from corymb.writers.terminal import as_text, cluster_table
 
         file.write(as_text(cluster_table(result)).encode(errors="replace"))
+    elif format == "html":
+        from corymb.report.page import page
+
+        file.write(page(result.to_dict(), result.documents, _title(result), repr(result)).encode())
     elif format in ROW_FORMATS:
         ROW_FORMATS[format](*labelled_rows(result), file)
     else:
-        choices = ", ".join(["table", "json", *ROW_FORMATS])
+        choices = ", ".join(["table", "json", "html", *ROW_FORMATS])
         raise InputError(f"Option 'format' takes one of {choices}, not {format!r}.")
+
+
+def _title(result: Result) -> str:
+    """Names the input, but not its folder: a report is sent to other people."""
+    if query := getattr(result.records, "query", None):
+        return f"Topics in the results for “{query}”"
+    parts = getattr(result.records, "parts", ())
+    return f"Topics in {Path(parts[0].name).name}" if len(parts) == 1 else "Topics"
 
 
 def _is_ascii(result: Result) -> bool:

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from corymb.readers import Records
     from corymb.results import Result
 
-RESULT_FORMATS = ("table", "json", "csv", "tsv", "jsonl", "xlsx")
+RESULT_FORMATS = ("table", "json", "html", "csv", "tsv", "jsonl", "xlsx")
 
 files_argument = click.argument(
     "files", nargs=-1, metavar="FILE...", type=click.Path(allow_dash=True)
@@ -26,8 +26,8 @@ format_option = click.option(
     "--format",
     "form",
     type=click.Choice(RESULT_FORMATS, case_sensitive=False),
-    help="A table of the groups (the default), the result as JSON, or the input's rows with "
-    "their cluster and label.",
+    help="A table of the groups (the default), the result as JSON, a report in one HTML "
+    "file, or the input's rows with their cluster and label.",
 )
 output_option = click.option(
     "-o",

@@ -1,0 +1,39 @@
+"""Documents as a reader should see them."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from typing import Any
+
+from corymb.dates import day_comes_first, parse_date
+from corymb.documents import Document
+from corymb.text.markup import strip_markup
+
+TITLE_CHARACTERS = 300
+TEXT_CHARACTERS = 1000
+
+
+def previews(documents: Sequence[Document]) -> list[dict[str, Any]]:
+    """Each document's id, and those it has of a plain title and text, a URL, source and date."""
+    day_first = day_comes_first(document.date for document in documents)
+    return [_preview(document, day_first) for document in documents]
+
+
+def plain(text: str, characters: int) -> str:
+    """The start of a text on one line, without markup, and cut between words."""
+    line = " ".join(strip_markup(text[: 20 * characters]).split())
+    if len(line) <= characters:
+        return line
+    return f"{line[:characters].rpartition(' ')[0] or line[: characters - 1]}…"
+
+
+def _preview(document: Document, day_first: bool | None) -> dict[str, Any]:
+    shown = {
+        "title": plain(document.title, TITLE_CHARACTERS),
+        "text": plain(document.text, TEXT_CHARACTERS),
+        "url": document.url,
+        "source": document.source,
+    }
+    with suppress(ValueError):
+        if moment := parse_date(document.date, day_first):
+            shown["date"] = moment.isoformat()
+    return {"id": document.id} | {name: value for name, value in shown.items() if value}
