@@ -33,7 +33,10 @@ class Client:
                 writer.write(f"{head}Content-Length: {len(data)}\r\n\r\n".encode() + data)
                 reply = await reader.readuntil(b"\r\n\r\n")
                 length = reply.partition(b"content-length:")[2].partition(b"\r")[0]
-                return int(reply[9:12]), await reader.readexactly(int(length))
+                answer = await reader.readexactly(int(length))
+                if b"connection: close" in reply:
+                    self.close()
+                return int(reply[9:12]), answer
         except (OSError, EOFError):
             self.close()
             return UNREACHABLE, b""

@@ -3,6 +3,9 @@
 It runs on the event loop, where a slow client costs a socket and never a thread.
 """
 
+import asyncio
+import random
+import time
 from collections.abc import Awaitable, Callable, Mapping
 from contextvars import Context
 from functools import partial
@@ -23,6 +26,7 @@ Send = Callable[[dict[str, Any]], Awaitable[None]]
 
 HEAVY_BYTES = 256 * 1024  # about 800 search results
 USUAL_COMPRESSION = 8
+RELEASED_SHARE = 0.02
 BODIES_HELD = 4  # of the largest size, in each worker
 
 
@@ -54,7 +58,14 @@ class Front:
             lane, reply = self._open, respond(self._app, environ | {REFUSAL: refusal}, whole=True)
         finally:
             self._held -= upload.size
+        # Connections that are kept alive may all have come to this worker. While it is crowded it
+        # lets a few go, and looks away for a moment so that another worker takes them up.
+        release = lane is self._light and lane.inside and random.random() < RELEASED_SHARE
+        if release:
+            reply.headers.append((b"connection", b"close"))
         await _send(reply, lane, upload, send)
+        if release:  # after the loop's next turn, which writes the answer out
+            asyncio.get_running_loop().call_soon(time.sleep, 0.001)
 
     async def _take_in(self, environ: Environ, route: Route | None, upload: Upload) -> None:
         declared = int(environ.get("CONTENT_LENGTH", 0))

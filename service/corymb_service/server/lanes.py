@@ -21,20 +21,21 @@ LEAST_WEIGHT = 512 * 1024  # what a heavy request counts for, however small its 
 class Lane:
     def __init__(self, respond: Callable[[Environ], Reply], threads: int, room: int) -> None:
         self._respond, self._room = respond, room
+        self.inside = 0
         self._threads = ThreadPoolExecutor(threads)
 
     def run(self, work: Callable[..., Any], *arguments: Any) -> asyncio.Future[Any]:
         return asyncio.get_running_loop().run_in_executor(self._threads, work, *arguments)
 
     async def answer(self, environ: Environ, upload: Upload) -> Reply:
-        if not self._room:
+        if self.inside == self._room:
             raise _full("max_queued")
-        self._room -= 1
+        self.inside += 1
         try:
             reply: Reply = await self.run(self._respond, environ)
             return reply
         finally:
-            self._room += 1
+            self.inside -= 1
 
 
 class LightLane(Lane):
