@@ -79,18 +79,28 @@ def layout_of(names: tuple[str, ...], fields: tuple[str, ...] = ()) -> Layout:
     return Layout(**roles)
 
 
-def as_documents(items: Iterable[Any], fields: Sequence[str] | None = None) -> list[Document]:
-    """Reads strings and records. One with no id gets its position; ids must differ."""
+def as_documents(
+    items: Iterable[Any], fields: Sequence[str] | None = None, partial: bool = False
+) -> list[Document]:
+    """Reads strings and records. One with no id gets its position; ids must differ.
+
+    The items of a `partial` input need not hold text, since the rest may.
+    """
     records, named = list(items), tuple(fields or ())
     with _collector_paused():
         documents = _from_plain_table(records, named) or [
             as_document(item, position, named) for position, item in enumerate(records)
         ]
-    if len({document.id for document in documents}) < len(documents):
-        repeated, _ = Counter(document.id for document in documents).most_common(1)[0]
-        raise InputError(f"More than one document has the id {repeated!r}. Ids must differ.")
-    require_text(records, documents, named)
+    require_distinct([document.id for document in documents])
+    if not partial:
+        require_text(records, documents, named)
     return documents
+
+
+def require_distinct(ids: Sequence[DocumentId]) -> None:
+    if len(set(ids)) < len(ids):
+        repeated, _ = Counter(ids).most_common(1)[0]
+        raise InputError(f"More than one document has the id {repeated!r}. Ids must differ.")
 
 
 @contextmanager

@@ -7,6 +7,8 @@ from corymb.text.languages import LISTED
 from corymb.text.lexicon import Lexicon
 from corymb.text.words import STOP
 
+_PRESENT_SHARE = 0.05
+_MOST_JUDGED_TOGETHER = 1000  # so that the shards of a large input read as the whole does
 _SHIFTS = np.arange(len(LISTED), dtype=np.uint64)
 
 
@@ -33,7 +35,8 @@ def foreign_function_words(lexicon: Lexicon, words: Ints, starts: Ints, alone: b
     votes = np.add.reduceat(member, firsts, dtype=np.int32)
     lead = votes - own_votes[doubtful, None]
     present = (lead >= 2) & (votes == votes.max(1, keepdims=True))
-    if not alone:  # one word is enough where other documents show that its language is here
-        present = present.any(0) & (lead > 0)
+    # One word is enough where the other documents show that its language is here.
+    if not alone and len(starts) <= _MOST_JUDGED_TOGETHER:
+        present |= (present.sum(0) >= _PRESENT_SHARE * len(starts)) & (lead > 0)
     found: Ints = places[(member & present[rows]).any(1)]
     return found

@@ -2,6 +2,8 @@
 
 import re
 import unicodedata
+from itertools import compress, count
+from operator import not_
 
 _UNSPACED = (
     "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff"  # Thai, Lao, Myanmar, Khmer
@@ -29,7 +31,7 @@ def segment(text: str) -> str:
     if not has_unspaced(text):
         return text
     pieces = text.split("\0")
-    chosen = [at for at, piece in enumerate(pieces) if not piece.isascii()]
+    chosen = list(compress(count(), map(not_, map(str.isascii, pieces))))
     done = _segment("\0".join([pieces[at] for at in chosen])).split("\0")
     for at, piece in zip(chosen, done, strict=True):
         pieces[at] = piece

@@ -8,6 +8,7 @@ from itertools import compress
 from corymb.documents import Document
 
 _SEPARATOR = re.compile(r" (?:[-–—|｜·•»]|::|--) ")
+_MARK = re.compile(r"[-–—|｜·•»:] ")  # a quicker search for what may be a separator
 _URL = re.compile(r"\n(?:https?://)?(?:www\.)?([^/?#:\n]*)(.{0,200})")
 _LONGEST_NAME = 50
 USUAL_ENDING = 3  # titles that must share an ending for it to be a name with no other evidence
@@ -49,8 +50,10 @@ def split_titles(documents: Sequence[Document]) -> dict[int, list[str]]:
     titles = [d.title or (d.text if len(d.text) < 200 else "") for d in documents]
     return {
         index: parts
-        for index, title in compress(enumerate(titles), map(_SEPARATOR.search, titles))
-        if len((parts := _SEPARATOR.split(title))[-1]) <= _LONGEST_NAME and parts[0].strip()
+        for index, title in compress(enumerate(titles), map(_MARK.search, titles))
+        if len(parts := _SEPARATOR.split(title)) > 1
+        and len(parts[-1]) <= _LONGEST_NAME
+        and parts[0].strip()
     }
 
 

@@ -20,9 +20,14 @@ def weigh(counts: Sparse, weights: Floats) -> Sparse:
     return unit(with_values(counts, values))
 
 
-def tfidf(corpus: Corpus, query_columns: Ints | None = None) -> Sparse:
-    counts = corpus.counts(TITLE_WEIGHT)
-    weights = inverse_frequency(np.bincount(counts.indices, minlength=counts.shape[1]), len(corpus))
+def column_weights(frequency: Ints, documents: int, query_columns: Ints | None) -> Floats:
+    weights = inverse_frequency(frequency, documents)
     if query_columns is not None:
         weights[query_columns] *= QUERY_WEIGHT
-    return weigh(counts, weights)
+    return weights
+
+
+def tfidf(corpus: Corpus, query_columns: Ints | None = None) -> Sparse:
+    counts = corpus.counts(TITLE_WEIGHT)
+    frequency = np.bincount(counts.indices, minlength=counts.shape[1])
+    return weigh(counts, column_weights(frequency, len(corpus), query_columns))

@@ -87,6 +87,11 @@ def test_function_words_go_only_from_documents_in_their_language():
     assert "die" in terms(german, "Old habits die hard in the north", language="en")
 
 
+def test_one_foreign_text_takes_no_word_from_the_others():
+    texts = [f"Trade war {number}" for number in range(50)]
+    assert "war" in terms(*texts, "Die Katze und der Hund", language="en")
+
+
 def test_callers_stop_words_cover_inflections():
     assert terms("Widgets and gadgets", stop_words=["widget"]) == {"gadgets"}
 
