@@ -102,9 +102,10 @@ def senses(data: Path) -> Rows:
 
 def topic_sets(data: Path) -> Iterator[tuple[str, list[Record], TfidfVectorizer]]:
     for path in sorted(data.glob("topics/*.jsonl.gz")):
-        words = TfidfVectorizer(sublinear_tf=True, stop_words="english")
+        # NearestCentroid makes the rows dense, which takes minutes with a whole vocabulary.
+        words = TfidfVectorizer(sublinear_tf=True, stop_words="english", max_features=20_000)
         if path.name.startswith("zh"):
-            words = TfidfVectorizer(sublinear_tf=True, analyzer="char", ngram_range=(1, 2))
+            words.set_params(stop_words=None, analyzer="char", ngram_range=(1, 2))
         yield path.name.split(".")[0], read(path), words
 
 

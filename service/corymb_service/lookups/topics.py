@@ -1,6 +1,6 @@
 """A collection's topics: clustered on request, saved, and given new documents as they are."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from typing import Any
 
@@ -17,7 +17,7 @@ from corymb_service.errors import ConflictError, NotFoundError
 from corymb_service.lookups.answers import entries
 from corymb_service.lookups.indexes import Indexes, Mirror
 from corymb_service.lookups.schema import saved_clusters
-from corymb_service.store.collections import Store, View
+from corymb_service.store.collections import State, Store, View
 from corymb_service.store.records import decode, digest, encode, id_text
 
 LEAST_FIT = 0.04  # for topics that left some documents out
@@ -28,7 +28,7 @@ class Topics:
 
     def __init__(self, mirror: Mirror, view: View) -> None:
         row = _saved(view, "revision", "result")
-        self.saved = _as_result(decode(row.result))
+        self.saved = as_result(decode(row.result))
         later = view.changes(row.revision, view.state.revision)
         self.changed = {id_text(entry.id) for entry in later}
         self.arrivals = [entry for entry in later if entry.record is not None]
@@ -65,22 +65,35 @@ def cluster(store: Store, name: str, options: ClusterOptions) -> Result:
     """Clusters the collection and saves the result, unless just that is saved already."""
     with store.reading(name) as view:
         state = view.state
-        key = digest(state.stamp, options.model_dump())
-        if (row := view.connection.execute(_select(view, "key")).first()) and row.key == key:
-            result = _as_result(decode(_saved(view, "result").result))
+        if view.connection.scalar(_select(view, "key")) == _key(state, options):
+            result = as_result(decode(_saved(view, "result").result))
             result.meta["cached"] = True
             return result
-        by_name = options.fields or isinstance(options.embeddings, str)
-        items = [entry.record if by_name else entry.document for entry in entries(view)]
-    result = cluster_with(items, options)
+        stored = list(items(view, options))
+    result = cluster_with(stored, options)
+    save(store, state, options, result)
+    return result
+
+
+def items(view: View, options: ClusterOptions) -> Iterator[Any]:
+    """The documents to cluster: as they were read when stored, unless the options name fields."""
+    by_name = options.fields or isinstance(options.embeddings, str)
+    return (entry.record if by_name else entry.document for entry in entries(view))
+
+
+def save(store: Store, state: State, options: ClusterOptions, result: Result) -> None:
+    """Makes a result, which was found at this state, the collection's topics."""
     result.meta["revision"] = state.revision
-    values = {"key": key, "revision": state.revision, "result": encode(result.to_dict())}
-    with store.writing(name) as view:
+    values = {
+        "key": _key(state, options),
+        "revision": state.revision,
+        "result": encode(result.to_dict()),
+    }
+    with store.writing(state.name) as view:
         if view.state.uid != state.uid:
-            raise ConflictError(f"The collection {name!r} was dropped and made again meanwhile.")
+            raise ConflictError(f"The collection {state.name!r} was dropped meanwhile.")
         view.connection.execute(saved_clusters.delete().where(_own(view)))
         view.connection.execute(saved_clusters.insert(), values | {"collection_id": state.id})
-    return result
 
 
 def saved_key(store: Store, name: str) -> tuple[str, str]:
@@ -94,7 +107,7 @@ def current(store: Store, indexes: Indexes, name: str) -> Result:
     with store.reading(name) as view:
         row = _saved(view, "revision", "result")
         if row.revision == view.state.revision:
-            return _as_result(decode(row.result))
+            return as_result(decode(row.result))
     with indexes.reading(store, name) as (mirror, view):
         topics = _topics(mirror, view)
         slots = np.array([mirror.index.slot_of[entry.number] for entry in topics.arrivals], np.intp)
@@ -125,6 +138,10 @@ def assign(
     return replace(result, clusters=named, meta=result.meta | {"task": "assign"})
 
 
+def _key(state: State, options: ClusterOptions) -> str:
+    return digest(state.stamp, options.model_dump())
+
+
 def _topics(mirror: Mirror, view: View) -> Topics:
     return mirror.model(_saved(view, "key").key, lambda: Topics(mirror, view))
 
@@ -145,7 +162,7 @@ def _saved(view: View, *names: str) -> sa.Row[Any]:
     return row
 
 
-def _as_result(saved: dict[str, Any]) -> Result:
+def as_result(saved: dict[str, Any]) -> Result:
     return Result(list(map(_as_cluster, saved["clusters"])), saved["unclustered"], saved["meta"])
 
 
