@@ -19,8 +19,9 @@ _COMMENT_OR_ELEMENT = re.compile(r"<!--.*?(?:-->|\Z)|<(?:[\w.-]+:)?([A-Za-z][\w.
 # All but an outside list of entities, which is never fetched, or a name for one character.
 _EXPANDING_ENTITY = re.compile(r"""<!ENTITY(?!\s+(?:%|\w+\s+["'](?:&#\w+;|[^&])["']))""")
 _WIDE_REFERENCES = re.compile(r"(?:&#(?:[0-9]{5,12}|[xX][0-9a-fA-F]{4,12});)+")
+_FOOTER_PARAGRAPHS = 5
 _WORDPRESS_FOOTER = re.compile(r"The post .{1,500} (?:appeared first|first appeared) on .{1,200}")
-_TRACKING = re.compile(r"(?:utm_\w+|at_(?:medium|campaign)|fbclid|gclid|mc_[ce]id|ocid)=")
+_TRACKING = re.compile(r"(?:utm_\w+|at_(?:medium|campaign)|fbclid|gclid|mc_[ce]id|ocid|wt_mc)=")
 
 
 class Feed(NamedTuple):
@@ -162,7 +163,8 @@ def _feed(title: Any, home: str, url: str, entries: list[dict[str, Any]]) -> Fee
         if record["title"] or record["text"] or record["url"]:
             records.append(record)
     records = _identified(records)
-    _drop_footers(records)
+    for _ in range(_FOOTER_PARAGRAPHS):
+        _drop_footers(records)
     return Feed(name, records)
 
 

@@ -7,6 +7,7 @@ import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
+from importlib import import_module
 
 import pytest
 import sqlalchemy as sa
@@ -15,8 +16,6 @@ from alembic.migration import MigrationContext
 
 from corymb import InputError
 from corymb_service import Collection, UnavailableError
-from corymb_service.api import App
-from corymb_service.settings import Settings
 from corymb_service.store import database as module
 from corymb_service.store.schema import metadata
 from servers import Postgres, free_port
@@ -54,7 +53,9 @@ def writers(database):
 
 
 def test_the_migrations_make_the_tables_that_the_code_expects(store):
-    App(Settings())  # imports every module that has a table
+    root = module.MIGRATIONS.parents[2]
+    for path in root.glob("corymb_service/**/schema.py"):
+        import_module(".".join(path.relative_to(root).with_suffix("").parts))
     with store.transaction() as connection:
         context = MigrationContext.configure(connection, opts={"version_table": "corymb_version"})
         assert compare_metadata(context, metadata) == []
