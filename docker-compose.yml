@@ -13,15 +13,12 @@ x-corymb: &corymb
   build: .
   user: corymb
 
-x-store: &store
-  CORYMB_DATABASE_URL: postgresql://corymb@postgres:5432/corymb
-  PGPASSWORD: ${POSTGRES_PASSWORD:?set POSTGRES_PASSWORD in .env}
-
 services:
   api:
     <<: *corymb
     environment:
-      <<: *store
+      CORYMB_DATABASE_URL: postgresql://corymb@postgres:5432/corymb
+      PGPASSWORD: ${POSTGRES_PASSWORD:?set POSTGRES_PASSWORD in .env}
       CORYMB_API_KEYS: ${CORYMB_API_KEYS:?set CORYMB_API_KEYS in .env}
       CORYMB_READ_ONLY_KEYS: ${CORYMB_READ_ONLY_KEYS:-}
       CORYMB_CORS_ORIGINS: ${CORYMB_CORS_ORIGINS:-}
@@ -78,7 +75,6 @@ services:
     <<: *corymb
     profiles: [dask]
     command: [dask, worker, "tcp://dask-scheduler:8786", --nthreads=1, --memory-limit=2GiB, --dashboard-address=:8790]
-    environment: *store
     volumes: ["data:/data"]
     depends_on:
       dask-scheduler: {condition: service_healthy}

@@ -51,6 +51,15 @@ class Settings(Options):
     dask_address: str | None = None
     """A Dask scheduler's address, to run jobs on its cluster."""
 
+    max_running_jobs: Annotated[int, Field(ge=0)] = 2
+    """Jobs that run at once, among all who use the store. 0 leaves jobs to other processes."""
+
+    job_lease_seconds: Annotated[float, Field(ge=1)] = 30
+    """How long a job's process may be silent before it is ended and the job runs again."""
+
+    job_keep_days: Annotated[float, Field(gt=0)] = 7
+    """How long a finished job and its result are kept."""
+
     encoder: str | None = None
     """The model behind `vectors="encoder"`: a Hugging Face name or a folder."""
 
