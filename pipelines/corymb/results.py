@@ -60,6 +60,11 @@ class Result:
             "meta": dict(self.meta),
         }
 
+    def _repr_html_(self) -> str:
+        from corymb.report.page import frame
+
+        return frame(self.to_dict(), self.documents, repr(self))
+
     def __repr__(self) -> str:
         count = len(self.clusters)
         lines = [f"{count} cluster{'s' * (count != 1)}, {len(self.unclustered)} unclustered"]
