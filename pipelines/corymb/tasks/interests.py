@@ -12,7 +12,7 @@ from corymb import progress
 from corymb.arrays import Floats, Ints, dense, spans, unit
 from corymb.blas import one_blas_thread
 from corymb.clustering.aspects import join_aspects
-from corymb.clustering.neighbourhoods import k_groups, natural_groups, neighbourhood_tree
+from corymb.clustering.neighbourhoods import TOPICS, k_groups, natural_groups, neighbourhood_tree
 from corymb.documents import Document, DocumentId
 from corymb.errors import LimitError
 from corymb.labels.selection import describe
@@ -31,7 +31,6 @@ CANDIDATES = 300  # for each interest
 _PROFILE_TERMS = 150
 _COMPANIONS = 12
 _MEANING_WEIGHT = 0.3
-_BACKGROUND = 0.6  # this share of the pairs are taken to be unrelated
 _RELATED = 0.6
 
 # What to suggest in place of the documents with these numbers, such as their stories.
@@ -157,11 +156,10 @@ class _Reading:
         similarities += _MEANING_WEIGHT * (self._meanings @ self._meanings.T).clip(0)
         similarities += self._company()
         np.fill_diagonal(similarities, 0)
-        distinct = (similarities - np.quantile(similarities, _BACKGROUND)).clip(0)
-        tree = neighbourhood_tree(distinct)
-        groups = groups_of(natural_groups(tree, distinct))
+        tree = neighbourhood_tree(similarities, TOPICS)
+        groups = groups_of(natural_groups(tree, similarities, TOPICS))
         if len(groups) > most:
-            groups = groups_of(k_groups(tree, distinct, most))
+            groups = groups_of(k_groups(tree, similarities, most))
         return join_aspects(groups, similarities, _RELATED)
 
     def _company(self) -> Floats:

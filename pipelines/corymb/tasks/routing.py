@@ -51,7 +51,7 @@ class Router:
         records = as_records(examples)
         documents = records.documents(checked.fields)
         names = known_labels(labels, [document.id for document in documents], records)
-        index = Index.of(documents, checked.language, checked.stop_words)
+        index = Index.of(documents, checked.language, checked.stop_words, checked.vectors == "auto")
         self._classes = Classes(index, names, checked)
 
     def route(self, documents: Iterable[Any]) -> Result:
@@ -106,7 +106,7 @@ class Classes:
         start = time.perf_counter()
         records = as_records(items)
         documents = records.documents(fields)
-        found, fit = self.classify(Index.of(documents, *self._reading), least_fit)
+        found, fit = self.classify(Index.of(documents, *self._reading, self._blends), least_fit)
         clusters = []
         for rows in groups_of(found):
             number, ids = found[rows[0]], [documents[row].id for row in rows.tolist()]

@@ -172,4 +172,6 @@ def word_clusters(documents: Iterable[Any], options: ListWordOptions) -> WordClu
 
 def word_clusters_with(documents: Iterable[Any], options: ListWordOptions) -> WordClusters:
     read = as_records(documents).documents(options.fields)
-    return WordClusters(Index.of(read, options.language, options.stop_words), options)
+    return WordClusters(
+        Index.of(read, options.language, options.stop_words, vectors=False), options
+    )

@@ -17,7 +17,7 @@ from corymb.documents import Document, DocumentId
 from corymb.text.corpus import Corpus
 from corymb.text.detection import detect_language
 from corymb.text.languages import language_code
-from corymb.text.lexicon import Lexicon
+from corymb.text.lexicon import Lexicon, lexicon_for
 from corymb.text.site_names import USUAL_ENDING, split_titles
 from corymb.text.tokens import Tokens, tokenize
 from corymb.text.words import SITE, bare
@@ -34,10 +34,13 @@ _BYTES_AT_FIRST, _BYTES_PER_RUN, _BYTES_PER_DOCUMENT = 4 << 20, 400, 200  # besi
 class Index:
     """Knows each document by a number of the caller's choice. One thread uses it at a time."""
 
-    def __init__(self, language: str, stop_words: Sequence[str] = ()) -> None:
-        self.lexicon = Lexicon(language)
+    def __init__(
+        self, lexicon: Lexicon, stop_words: Sequence[str] = (), vectors: bool = True
+    ) -> None:
+        """An index that is to last needs a lexicon of its own: the shared ones are replaced."""
+        self.lexicon = lexicon
         self.stop_words = stop_words
-        self.has_vectors = language == "en"
+        self.has_vectors = vectors and lexicon.language == "en"
         self.postings = Postings()
         self.slot_of: dict[int, int] = {}
         # By slot. The slot of a document that has gone stays, with a length of 0.
@@ -53,9 +56,10 @@ class Index:
         self.keys, self.kinds = Growing(np.uint64), Growing(np.uint8)
         self.frequency, self.uses = Growing(np.int64), Growing(np.int64)
         self._term_of_key: dict[int, int] = {}
-        # By word of the lexicon.
-        self.term_of_word = Growing(np.int32)
+        # By word of the lexicon, for those that have been terms here.
+        self.term_of_word, self._meaning_of_word = Growing(np.int32), Growing(np.int32)
         self._meanings = Growing(np.float16, WIDTH)
+        self._meanings.extend(np.zeros((1, WIDTH)))  # for a word that has none yet
 
         self._ending_of: dict[int, str] = {}
         self._ending_in: defaultdict[str, set[int]] = defaultdict(set)
@@ -64,11 +68,16 @@ class Index:
 
     @classmethod
     def of(
-        cls, documents: Sequence[Document], language: str = "auto", stop_words: Sequence[str] = ()
+        cls,
+        documents: Sequence[Document],
+        language: str = "auto",
+        stop_words: Sequence[str] = (),
+        vectors: bool = True,
     ) -> Self:
-        """An index that numbers the documents by position."""
+        """An index for one call, which numbers the documents by position."""
         language = language_code(language)
-        index = cls(detect_language(documents) if language == "auto" else language, stop_words)
+        language = detect_language(documents) if language == "auto" else language
+        index = cls(lexicon_for(language), stop_words, vectors)
         index.update(dict(enumerate(documents)))
         return index
 
@@ -165,7 +174,7 @@ class Index:
         return self.vectors(sample).sum(axis=0) / np.float32(len(sample) + 1)  # type: ignore[no-any-return]
 
     def word_vectors(self, words: Ints) -> Floats:
-        return self._meanings.values.take(words, axis=0).astype(np.float32)
+        return self._meanings.values[self._meaning_of_word.values[words]].astype(np.float32)
 
     def tokens(self, slots: Ints, limit: int | None = None) -> Tokens:
         """The documents' words, with each field cut after `limit` tokens."""
@@ -186,11 +195,8 @@ class Index:
             lexicon=self.lexicon,
             site_names=self._site_names,
         )
-        self._number_terms()
         corpus = Corpus(tokens)
-        counts = corpus.counts(TITLE_WEIGHT)
-        terms = np.array([self._term_of_key[key] for key in corpus.keys.tolist()], np.intp)
-        self.kinds.values[terms] = corpus.kinds
+        counts, terms = corpus.counts(TITLE_WEIGHT), self._number_terms(corpus)
         self.postings.extend(terms[counts.indices], counts.data, np.diff(counts.indptr))
         self._tally(terms[counts.indices], counts.data, 1)
 
@@ -202,7 +208,6 @@ class Index:
         self._wordings.extend(list(map(xxh3_64_intdigest, texts)))
         self.lengths.extend(counts.sum(axis=1))
         if self.has_vectors:
-            self._meanings.extend(meanings(self.lexicon.spellings[len(self._meanings) :]))
             self._vectors.extend(self._directions(tokens))
         sizes = tokens.lengths.sum(1)
         self._first_token.extend(len(self._words) + sizes.cumsum() - sizes)
@@ -213,13 +218,20 @@ class Index:
     def _directions(self, tokens: Tokens) -> Floats:
         """Each document's word vectors, summed in its own order and scaled to fill a byte."""
         places = np.flatnonzero(tokens.kinds >= SITE)
-        used = np.zeros(len(self._meanings), bool)
+        used = np.zeros(len(self._meaning_of_word), bool)
         used[tokens.words[places]] = True
-        table = self.word_vectors(used.nonzero()[0])
+        words = used.nonzero()[0]
+        new = words[self._meaning_of_word.values[words] == 0]
+        self._meaning_of_word.values[new] = len(self._meanings) + np.arange(len(new))
+        self._meanings.extend(meanings([self.lexicon.spellings[word] for word in new.tolist()]))
         weights = np.array([1, TITLE_WEIGHT], np.float32)[tokens.in_title()[places]]
         bounds = tokens.owners()[places].searchsorted(np.arange(len(tokens) + 1))
-        columns = (used.cumsum() - 1)[tokens.words[places]]
-        sums = csr_array((weights, columns, bounds), (len(tokens), len(table))) @ table
+        column_of = np.empty(len(used), np.int32)
+        column_of[words] = np.arange(len(words))
+        uses = csr_array(
+            (weights, column_of[tokens.words[places]], bounds), (len(tokens), len(words))
+        )
+        sums = uses @ self.word_vectors(words)
         sums *= 127 / np.abs(sums).max(axis=1, keepdims=True).clip(1e-9)
         return np.asarray(sums.round())
 
@@ -240,15 +252,18 @@ class Index:
         self._damping = np.where(lengths, damping, np.inf).astype(np.float32)
         self.mean_count = total / max(1, int(self.frequency.values.sum()))
 
-    def _number_terms(self) -> None:
-        """Gives a term to each word that the lexicon has learned."""
-        known, numbered = len(self.keys), self._term_of_key
-        keys = self.lexicon.keys[len(self.term_of_word) : len(self.lexicon.spellings)]
-        terms = np.array([numbered.setdefault(key, len(numbered)) for key in keys.tolist()], int)
-        self.term_of_word.extend(terms)
-        for array in self.keys, self.kinds, self.frequency, self.uses:
-            array.extend(np.zeros(len(numbered) - known))
-        self.keys.values[terms] = keys
+    def _number_terms(self, corpus: Corpus) -> Ints:
+        """The term of each of the corpus's columns, which it gets now if it is new."""
+        numbered, keys = self._term_of_key, corpus.keys.tolist()
+        terms = np.array([numbered.setdefault(key, len(numbered)) for key in keys], np.intp)
+        for by_term in self.keys, self.kinds, self.frequency, self.uses:
+            by_term.pad(len(numbered))
+        self.keys.values[terms], self.kinds.values[terms] = corpus.keys, corpus.kinds
+        for by_word in self.term_of_word, self._meaning_of_word:
+            by_word.pad(len(self.lexicon.spellings))
+        places = np.flatnonzero(corpus.columns >= 0)
+        self.term_of_word.values[corpus.tokens.words[places]] = terms[corpus.columns[places]]
+        return terms
 
     def _count_endings(
         self, changes: Mapping[int, Document | None], documents: Mapping[int, Document]

@@ -34,6 +34,10 @@ class Growing:
         self._room[used:needed] = more
         self.values = self._room[:needed]
 
+    def pad(self, length: int) -> None:
+        """Adds zeros up to this length."""
+        self.extend(np.zeros(length - len(self), self._room.dtype))
+
 
 class Postings:
     """Rows of term counts, which can be read by row or by term."""

@@ -9,6 +9,7 @@ from typing import Any, Protocol, TypeVar
 
 from corymb import progress
 from corymb.text.detection import detect_language
+from corymb.text.lexicon import Lexicon
 from corymb.vectors.index import Index
 from corymb_service.settings import Settings
 from corymb_service.store.collections import Entry, State, Store, View
@@ -55,7 +56,7 @@ class Mirror:
         self.stamp, self._models = "", {}
         entries = view.changes(self._revision, BATCH) if followed else []
         if not followed or self._is_spent(view, entries):
-            self.index = Index(self._language(view))
+            self.index = Index(Lexicon(self._language(view)))
             self._uid, self._revision = state.uid, 0
             entries = view.changes(0, BATCH)
         while entries:

@@ -11,6 +11,7 @@ from corymb.options.lookups import ExpansionOptions, InterestOptions
 from corymb.tasks.expansion import expand_in
 from corymb.tasks.expansion.query import Query
 from corymb.tasks.interests import interests_in
+from corymb.text.lexicon import Lexicon
 from corymb.vectors.index import LENGTH_DAMPING, SATURATION, Index
 
 WORDS = "oak elm ash fir yew box bay fig gum palm pine teak".split()
@@ -23,7 +24,7 @@ def write(index, stored, changes):
 
 
 def test_scores_are_bm25_through_any_writes():
-    chance, index, stored = random.Random(0), Index("en"), {}
+    chance, index, stored = random.Random(0), Index(Lexicon("en")), {}
     write(index, stored, {n: Document(n, "", "oak fir fir teak") for n in range(200)})
     for _ in range(40):
         texts = {chance.randrange(230): chance.choices(WORDS, k=chance.randrange(9)) for _ in "abc"}
@@ -52,7 +53,7 @@ def test_answers_do_not_depend_on_the_history_of_writes(seed):
         (one.title + chance.choice(["", f" - Zoo{chance.randrange(9)} Post"]), one.text)
         for one in corymb.example().documents()
     ] + [("Der Jaguar", "die Katze und der Wald, das ist ein Tier"), ("", ""), ("die cast", "")]
-    index, stored = Index("en"), {}
+    index, stored = Index(Lexicon("en")), {}
     for _ in range(40):
         numbers = chance.sample(range(70), chance.randrange(1, 9))
         fresh = {n: Document(n, *chance.choice(drafts)) for n in numbers}
@@ -60,7 +61,7 @@ def test_answers_do_not_depend_on_the_history_of_writes(seed):
             index, stored, {n: one if chance.random() < 0.8 else None for n, one in fresh.items()}
         )
         expand_in(index, "jaguar", ExpansionOptions())
-    at_once = Index("en")
+    at_once = Index(Lexicon("en"))
     at_once.update(stored)
 
     assert len(index.ids) > len(at_once.ids)
@@ -75,7 +76,7 @@ def test_answers_do_not_depend_on_the_history_of_writes(seed):
 
 
 def test_an_ending_is_a_site_name_only_while_enough_titles_have_it():
-    index, stored = Index("en"), {}
+    index, stored = Index(Lexicon("en")), {}
     for number, tree in enumerate(["Oak", "Elm", "Ash"]):
         write(index, stored, {number: Document(number, f"{tree} falls - Gazette")})
         assert Query("gazette", index).unknown == (["gazette"] if number == 2 else [])
@@ -93,7 +94,8 @@ def test_the_best_slots_leave_out_copies_however_many():
 
 
 def test_queries_teach_the_index_nothing():
-    index = Index.of([Document(0, "", "oak elm")])
+    index = Index(Lexicon("en"))
+    index.update({0: Document(0, "", "oak elm")})
     before = index.nbytes
     expand_in(index, "oak and many unheard words", ExpansionOptions())
     assert index.nbytes == before

@@ -4,7 +4,13 @@ import numpy as np
 
 from corymb.arrays import Ints
 from corymb.clustering.aspects import join_aspects
-from corymb.clustering.neighbourhoods import natural_groups, neighbourhood_tree, without_strays
+from corymb.clustering.neighbourhoods import (
+    SENSES,
+    TOPICS,
+    natural_groups,
+    neighbourhood_tree,
+    without_strays,
+)
 from corymb.labels.selection import Description, describe
 from corymb.tasks.assemble import groups_of
 from corymb.tasks.expansion.query import Query
@@ -24,10 +30,12 @@ LEAST_SHARE, LEAST_TOTAL_SHARE, LEAST_MINOR_SHARE = 0.05, 0.35, 0.1
 EXAMPLES = 3
 
 _ENOUGH_CONTEXT = 16  # words
+_SNIPPET_TERMS = 40
 _TOKENS_READ = 60
 _MEANING_WEIGHT = 0.25
 _LEAST_COHERENCE = 0.025  # the mean cosine within a sense
-_RELATED = 0.17  # two groups' mean similarity, beside that within them
+# How to group, and the similarity of two groups, beside that within them, that makes them one.
+_SNIPPETS, _LONG_TEXTS = (SENSES, 0.17), (TOPICS, 0.25)
 
 
 def senses_of(index: Index, query: Query) -> list[Sense]:
@@ -73,12 +81,13 @@ def _unrelated_groups(index: Index, query: Query, slots: Ints) -> list[Ints]:
         vectors = normalized(vectors - np.outer(vectors @ query.vector, query.vector))
         similarities = shared + _MEANING_WEIGHT * (vectors @ vectors.T).clip(0) ** 2
         np.fill_diagonal(similarities, 0)
-    assignment = natural_groups(neighbourhood_tree(similarities), similarities)
+    grain, related = _SNIPPETS if pool.sizes.mean() <= _SNIPPET_TERMS else _LONG_TEXTS
+    assignment = natural_groups(neighbourhood_tree(similarities, grain), similarities, grain)
     if len(groups := groups_of(without_strays(assignment, similarities))) < 2:
         return []
     large = [
         rows
-        for rows in join_aspects(groups, similarities, _RELATED)
+        for rows in join_aspects(groups, similarities, related)
         if len(rows) >= LEAST_SHARE * len(slots)
         and shared[rows][:, rows].mean() >= _LEAST_COHERENCE
     ][:MOST_SENSES]
