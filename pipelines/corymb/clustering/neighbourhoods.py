@@ -15,6 +15,8 @@ from corymb.clustering.tree import Tree
 
 SOFTENING = 0.85  # a power that keeps one near-copy from outweighing many neighbours
 THRESHOLD_GROWTH = 0.04  # for each factor of e in the rows past 64
+MAIN_SHARE = 1 / 3
+MOVES = 2
 LEAST_FIT = 0.05
 LEAST_SHARE_OF_USUAL_FIT = 0.3
 
@@ -25,12 +27,13 @@ class Grain(NamedTuple):
     self_share: float  # a row's likeness to itself, beside that to its nearest neighbour
     centring: float  # the share of a row's mean similarity that counts for nothing
     threshold: float
+    main_threshold: float  # for a group with at least MAIN_SHARE of the rows
     size_power: float  # a group pulls by its summed similarity at 0, and by its mean at 1
 
 
 # One sense of a query often has most of the results, and must stay whole. Topics are more even.
-SENSES = Grain(self_share=0.6, centring=0.45, threshold=0.14, size_power=0.6)
-TOPICS = Grain(self_share=1.0, centring=0.8, threshold=0.2, size_power=0.85)
+SENSES = Grain(self_share=0.6, centring=0.45, threshold=0.24, main_threshold=0.125, size_power=0.55)
+TOPICS = Grain(self_share=1.0, centring=0.8, threshold=0.2, main_threshold=0.2, size_power=0.85)
 
 
 def neighbourhood_tree(similarities: Floats, grain: Grain = SENSES) -> Tree:
@@ -46,11 +49,16 @@ def neighbourhood_tree(similarities: Floats, grain: Grain = SENSES) -> Tree:
 
 
 def natural_groups(tree: Tree, similarities: Floats, grain: Grain = SENSES) -> Ints:
-    """Cuts the tree, more finely for a longer list, and lets each row move once."""
+    """Cuts the tree, more finely for a longer list, and then lets rows move."""
     finer = THRESHOLD_GROWTH * max(0, math.log(tree.leaves / 64))
+    coarse = cut(tree, threshold=grain.main_threshold + finer)
     assignment = cut(tree, threshold=grain.threshold + finer)
-    pull = _pulls(similarities, assignment, grain)
-    return np.where(pull.any(1), pull.argmax(1), assignment)
+    for main in (np.bincount(coarse) >= MAIN_SHARE * tree.leaves).nonzero()[0]:
+        assignment[coarse == main] = assignment[coarse == main].min()
+    for _ in range(MOVES):
+        pull = _pulls(similarities, assignment, grain)
+        assignment = np.where(pull.any(1), pull.argmax(1), assignment)
+    return assignment
 
 
 def k_groups(tree: Tree, similarities: Floats, k: int) -> Ints:

@@ -14,7 +14,7 @@ _VAGUE = {
         include offers provides features list links related see one two first like make use known
         called available great world time year day today wikipedia encyclopedia jump navigation
         refer january february march april june july august september october november december
-        jan feb mar apr jun jul aug sep oct nov dec said says
+        jan feb mar apr jun jul aug sep oct nov dec said says inc ltd contact sign ago
     """,
     "de": "seite startseite offizielle webseite willkommen kostenlos online informationen bietet",
     "es": "página inicio oficial sitio web bienvenido gratis información ofrece noticias",
