@@ -66,10 +66,9 @@ class Classes:
         self.names = sorted(set(filter(None, names)))
         numbers = {name: number for number, name in enumerate(self.names)}
         classes = np.array([numbers.get(name or "", -1) for name in names], np.intp)
-        slots = np.flatnonzero((classes >= 0) & (index.lengths.values > 0))
+        slots = index.by_content(np.flatnonzero((classes >= 0) & (index.lengths.values > 0)))
         if not len(slots):
             raise InputError("No example has both a label and words to learn from.")
-        slots = index.by_content(slots)
         slots = slots[classes[slots].argsort(kind="stable")]
         used, self._classes = np.unique(classes[slots], return_inverse=True)
         self.names = [self.names[number] for number in used.tolist()]

@@ -142,7 +142,7 @@ class Index:
         values = scores[slots]
         wanted = limit + limit // 4
         while True:
-            some = slots
+            some: Ints = slots
             if len(slots) > wanted:
                 some = slots[values >= np.partition(values, -wanted)[-wanted]]
             some = self.by_content(some)
@@ -174,7 +174,7 @@ class Index:
         return self.vectors(sample).sum(axis=0) / np.float32(len(sample) + 1)  # type: ignore[no-any-return]
 
     def word_vectors(self, words: Ints) -> Floats:
-        return self._meanings.values[self._meaning_of_word.values[words]].astype(np.float32)
+        return np.asarray(self._meanings.values[self._meaning_of_word.values[words]], np.float32)
 
     def tokens(self, slots: Ints, limit: int | None = None) -> Tokens:
         """The documents' words, with each field cut after `limit` tokens."""
