@@ -6,7 +6,7 @@ Articles come 50 at a time. `once` is the F1 when they come 1,000 at a time, as 
 are asked for only at the end. `kept` is the share of articles that end with their first story id.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 
@@ -14,13 +14,12 @@ import numpy as np
 
 import streams as s
 from common import bcubed, parser
-from corymb.tasks.stories.grouping import Judge
 
-Case = tuple[str, str, s.Stream]  # a name, the family that it comes from, and the stream
+Case = tuple[str, str, s.Stream]  # a name, the set that it comes from, and the stream
 
 
 def as_given(data: Path) -> Iterator[Case]:
-    return ((name, family, s.load(data, name)) for name, family in s.FAMILIES.items())
+    return (("as given", name, s.load(data, name)) for name in s.SETS)
 
 
 def harder(data: Path) -> Iterator[Case]:
@@ -49,31 +48,57 @@ def harder(data: Path) -> Iterator[Case]:
     yield "foreign, sizes 1 to 100", "tweets", foreign(thinned(tweets, sizes="1 to 100"))
     yield "dated over 16 days", "tweets", s.dated(tweets, random, 16, 2)
     yield "mixed with basil and tweets", "kagi", jumbled(kagi + load("basil") + tweets[:800])
+
+
+def untuned(data: Path) -> Iterator[Case]:
+    """No weight was chosen on these."""
+    random, load = np.random.default_rng(7), partial(s.load, data)
+
+    def jumbled(stream: s.Stream) -> s.Stream:
+        return s.shuffled(s.undated(stream), random)
+
+    ecb, google, kagi = load("ecbplus"), load("googlenews_t"), load("kagi_en")
+    thin, leads = load("allsides_thin"), load("allsides_2021", "lead")
+    yield "German, cut into parts", "10kgnad", jumbled(load("parts"))
+    yield "Usenet threads", "20ng", s.sampled(jumbled(load("threads")), random, 1500)
+    yield "leads, foreign", "allsides", s.foreign(leads, random)
+    yield "thin, undated, shuffled", "allsides", jumbled(thin)
+    yield "thin, titles, foreign", "allsides", s.foreign(load("allsides_thin", "title"), random)
+    yield "leads, undated, shuffled", "basil", jumbled(load("basil", "lead"))
+    yield "look-alikes as one story", "ecbplus", s.paired(ecb)
+    yield (
+        "leads, dated, foreign",
+        "ecbplus",
+        s.foreign(s.dated(load("ecbplus", "lead"), random, 60, 2), random),
+    )
+    yield "dated, reprinted", "googlenews", s.reprinted(s.dated(google, random, 3, 0.3), random)
+    yield "mixed with ecbplus", "googlenews", jumbled(s.thinned(google, random, "1 to 100") + ecb)
+    yield "reprinted", "kagi", s.reprinted(kagi, random)
     yield "among 5,000 other titles", "kagi", jumbled(kagi + load("chatter")[-5000:])
 
 
-def report(
-    cases: Iterator[Case], judge_for: Callable[[str], Judge | None], *, once: bool = False
-) -> None:
+def report(cases: Iterator[Case]) -> None:
     rows = []
-    for name, family, stream in cases:
+    for name, origin, stream in cases:
         gold = [item.label for item in stream]
-        on_arrival, at_end = s.replay(stream, 50, judge_for(family))
+        on_arrival, at_end = s.replay(stream)
         precision, recall, f1 = bcubed(gold, at_end)
-        row = {"f1": f1, "precision": precision, "recall": recall}
-        row["kept"] = float(np.mean(np.equal(on_arrival, at_end)))
-        if once:
-            row["once"] = bcubed(gold, s.replay(stream, 1000, judge_for(family))[1])[2]
-        rows.append(row)
-        _print(family, name, row)
+        kept = float(np.mean(np.equal(on_arrival, at_end)))
+        once = bcubed(gold, s.replay(stream, 1000)[1])[2]
+        rows.append(
+            {"f1": f1, "precision": precision, "recall": recall, "kept": kept, "once": once}
+        )
+        _print(origin, name, rows[-1])
     _print("mean", "", {key: float(np.mean([row[key] for row in rows])) for key in rows[0]})
 
 
-def _print(family: str, name: str, row: dict[str, float]) -> None:
-    print(f"{family:11}{name:29}", *(f"{key} {value:.3f} " for key, value in row.items()))
+def _print(origin: str, name: str, row: dict[str, float]) -> None:
+    print(
+        f"{origin:14}{name:29}", *(f"{key} {value:.3f} " for key, value in row.items()), flush=True
+    )
 
 
 if __name__ == "__main__":
     folder = parser(__doc__).parse_args().data
-    for kind in (as_given, harder):
-        report(kind(folder), lambda _: None, once=True)
+    for kind in (as_given, harder, untuned):
+        report(kind(folder))

@@ -8,23 +8,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from common import read
+from common import Record, read
 from corymb.documents import as_document
 from corymb.tasks.stories.articles import DAY, TERM, Article, read_articles
-from corymb.tasks.stories.grouping import LIVE_ARTICLES, Judge, group
+from corymb.tasks.stories.grouping import LIVE_ARTICLES, group
 from corymb.tasks.stories.identity import NO_STORY, succeed
 
 NOW = 2e9
-# Sets of one family share articles, so they are held back together.
-FAMILIES = {
-    "allsides_2021": "allsides",
-    "allsides_thin": "allsides",
-    "basil": "basil",
-    "ecbplus": "ecbplus",
-    "googlenews_t": "googlenews",
-    "kagi_en": "kagi",
-    "tweet89": "tweets",
-}
+SETS = "allsides_2021 allsides_thin basil ecbplus googlenews_t kagi_en tweet89".split()
 WORDS_OF_TEXT = {"full": None, "lead": 30, "title": 0}
 _NEWSGROUPS = ("talk.politics.misc", "sci.space", "rec.sport.hockey", "sci.med")
 
@@ -41,13 +32,16 @@ Stream = list[Item]
 
 @cache
 def load(data: Path, name: str, cut: str = "full") -> Stream:
-    """A news set, or `threads` (Usenet posts by subject), or `chatter` (unrelated titles)."""
+    """A news set, or `threads` (Usenet posts by subject), `chatter` (unrelated titles) or `parts`
+    (German articles, each dealt out by sentences into up to five)."""
     if name == "threads":
         records = [
             {"text": post["text"], "label": re.sub("^(re: *)+", "", post["title"].lower().strip())}
             for post in read(data / "topics/20ng.jsonl.gz")
             if post["label"] in _NEWSGROUPS and "title" in post
         ]
+    elif name == "parts":
+        records = list(_parts(read(data / "topics/de_10kgnad.jsonl.gz")[:400]))
     elif name == "chatter":
         posts = read(data / "scale/reddit_titles.jsonl.gz")[:9000]
         records = [post | {"label": post["id"]} for post in posts if len(post["text"]) > 40]
@@ -60,9 +54,7 @@ def load(data: Path, name: str, cut: str = "full") -> Stream:
     return [Item(a, f"{name} {r['label']}") for a, r in zip(articles, records, strict=True)]
 
 
-def replay(
-    stream: Stream, batch: int = 50, judge: Judge | None = None, *, reconsider: bool = True
-) -> tuple[list[int], list[int]]:
+def replay(stream: Stream, batch: int = 50) -> tuple[list[int], list[int]]:
     """Each article's story just after its batch, and at the end."""
     articles = [item.article for item in stream]
     on_arrival: list[int] = []
@@ -70,7 +62,7 @@ def replay(
     last_id = 0
     for start in range(0, len(articles), batch):
         oldest, new = max(0, start - LIVE_ARTICLES), articles[start : start + batch]
-        groups = group(articles[oldest:start], stories[oldest:], new, judge, reconsider=reconsider)
+        groups = group(articles[oldest:start], stories[oldest:], new)
         before = stories[oldest:] + [NO_STORY] * len(new)
         stories[oldest:], _, last_id = succeed(before, groups.tolist(), last_id)
         on_arrival += stories[start:]
@@ -150,6 +142,14 @@ def unpaired(stream: Stream) -> Stream:
 def paired(stream: Stream) -> Stream:
     """ECB+ with each pair of events as one story, which then has two strands."""
     return [Item(article, label.rpartition("-")[0]) for article, label in stream]
+
+
+def _parts(articles: list[Record]) -> Iterator[Record]:
+    for number, article in enumerate(articles):
+        sentences = [one for one in re.split(r"(?<=\w{3}[.!?]) ", article["text"]) if len(one) > 40]
+        count = min(len(sentences) // 4, 1 + number % 5)
+        for first in range(count):
+            yield {"text": " ".join(sentences[first::count][:8]), "label": number}
 
 
 def _stories(stream: Sequence[Item]) -> Iterator[list[int]]:

@@ -16,6 +16,7 @@ from corymb.errors import InputError
 from corymb.text.corpus import Corpus
 from corymb.text.site_names import split_urls
 from corymb.text.tokens import Tokens, term_keys, tokenize
+from corymb.text.vague import vague_columns
 from corymb.text.words import BREAK, STOP, WORD
 from corymb.vectors import word_vectors
 
@@ -115,6 +116,7 @@ def _terms(corpus: Corpus) -> tuple[Sparse, list[bytes]]:
     )
     depth = places - owners.searchsorted(owners[places])
     weights = 1 + np.log(np.bincount(cell_of, 1 + 1.5 * np.exp(-depth / _LEAD_WORDS)))
+    weights[np.isin(cells & 0xFFFFFFFF, keys[vague_columns(corpus)])] /= 2
     cases = np.sign(np.bincount(cell_of, _cases(tokens, places)))
 
     bounds = cells.searchsorted(np.arange(len(tokens) + 1) << 32)

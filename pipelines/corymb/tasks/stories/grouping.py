@@ -1,35 +1,24 @@
 """Puts new articles into stories, a block at a time."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 
-from corymb.arrays import Floats, Ints
+from corymb.arrays import Ints
 from corymb.blas import one_blas_thread
 from corymb.tasks.stories.articles import Article
 from corymb.tasks.stories.odds import log_odds
-from corymb.tasks.stories.pool import Pairs, Pool
-from corymb.tasks.stories.window import Window
-
-Judge = Callable[[Pool, Pairs], Floats]  # the log odds that each pair is one story
+from corymb.tasks.stories.pool import Pool
+from corymb.tasks.stories.window import Habits, Window
 
 LIVE_ARTICLES = 8000  # the latest arrivals, whose stories a new article can always join
 
 _BLOCK = 64
 _LOYALTY = 0.5  # added to the log odds of a loosened article's going back to its story
-_CERTAIN = 20.0
 
 
-def group(
-    live: Sequence[Article],
-    stories: Sequence[int],
-    new: Sequence[Article],
-    judge: Judge | None = None,
-    *,
-    reconsider: bool = True,
-) -> Ints:
+def group(live: Sequence[Article], stories: Sequence[int], new: Sequence[Article]) -> Ints:
     """A group number for each live article and then each new one. Live ones may move or merge."""
-    judge = judge or (lambda _, pairs: log_odds(pairs))
     window = Window([*live, *new])
     total = len(live) + len(new)
     groups = np.arange(total)
@@ -41,38 +30,36 @@ def group(
             if end > weighed:  # weights hardly change until the window has grown by a tenth
                 weighed = min(end + start // 10, total)
                 window.weigh(groups[:weighed])
-            pool, homes = _gather(window, groups[:end], start, reconsider)
-            _settle(pool, homes, judge)
+            neighbours, habits = window.look_back(groups[:end], start)
+            pool, homes = _gather(window, groups[:end], start, neighbours)
+            _settle(pool, homes, habits)
             groups[pool.rows] = unused + pool.groups
             unused += len(pool.sizes)
     return groups
 
 
-def _gather(window: Window, groups: Ints, start: int, reconsider: bool) -> tuple[Pool, Ints]:
+def _gather(window: Window, groups: Ints, start: int, neighbours: Ints) -> tuple[Pool, Ints]:
     """The new articles and their neighbours' stories, with the story that each group is from.
 
     The neighbours themselves come loose, so that what is new can correct an early mistake.
     """
-    neighbours, habits = window.look_back(groups, start)
-    sizes = np.bincount(groups)[groups]
-    touched = np.zeros(groups.max() + 1, bool)
+    sizes = np.bincount(groups)
+    touched = np.zeros(len(sizes), bool)
     touched[groups[neighbours]] = touched[groups[start:]] = True
-    parts = groups.copy()
-    if reconsider:
-        loose = neighbours[sizes[neighbours] > 2]
-        parts[loose] = len(touched) + loose
+    parts, loose = groups.copy(), neighbours[sizes[groups[neighbours]] > 2]
+    parts[loose] = len(sizes) + loose
     rows = np.flatnonzero(touched[groups])
     _, first, parts = np.unique(parts[rows], return_index=True, return_inverse=True)
-    usual_size = float(np.log(sizes[:start]).mean()) if start else 0.0
-    return Pool(window, rows, parts, habits, usual_size), groups[rows[first]]
+    return Pool(window, rows, parts), groups[rows[first]]
 
 
-def _settle(pool: Pool, homes: Ints, judge: Judge) -> None:
+def _settle(pool: Pool, homes: Ints, habits: Habits) -> None:
     """Joins groups in rounds, until no pair is more likely one story than two."""
     changed = np.ones(len(homes), bool)
-    while len((pairs := pool.pairs(changed)).smaller):
-        odds = judge(pool, pairs) + _LOYALTY * (homes[pairs.smaller] == homes[pairs.larger])
-        odds[pairs.copies] = _CERTAIN
+    while True:
+        pairs = pool.pairs(changed, habits)
+        odds = log_odds(pairs, habits) + _LOYALTY * (homes[pairs.smaller] == homes[pairs.larger])
+        odds[pairs.copies] = np.inf
         likely = np.argsort(-odds, kind="stable")[: np.count_nonzero(odds > 0)]
         if not len(likely):
             return

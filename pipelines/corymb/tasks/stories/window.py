@@ -9,25 +9,23 @@ from scipy.sparse import csr_array
 from corymb.arrays import Bools, Floats, Ints, run_starts, unit
 from corymb.tasks.stories.articles import DAY, TERM, WIDTH, Article
 
-MEANING_SHARE = 0.25  # of word vectors beside words, in finding candidates
+MEANING_SHARE = 0.3  # of word vectors, beside words
+LEAST_PROMISE = 0.04  # a lower similarity is not worth a closer look
 NEXT_DAY = 0.75  # days between two editions of a daily column, at the least
 SAMPLE = 100  # the latest articles, which show what is usual in the stream
 
 _UNSEEN = 10  # imagined articles with none of the words, which steady the weights of a few
 _NEIGHBOURS = 4
+_LARGE_STORY = 100  # one flood of copies must not pass for the stream's habit
 
 
 class Habits(NamedTuple):
     """What is usual in a stream, judged by the latest articles and their nearest neighbours."""
 
-    articles: int
-    nearest: float  # similarity
-    fifth_nearest: float
-    triangles: float  # how alike an article's neighbours are, over how alike they are to it
-    agreement: float  # how often they are in one story
-    days: float  # between close neighbours
-    places: float  # the same, counted in articles
-    timed: bool  # whether the articles' times differ at all
+    days: float  # between close neighbours, and one more
+    places: float  # between them, counted in articles, and a few more
+    tightness: float  # how alike an article's neighbours are, over how alike they are to it
+    log_story_size: float  # of the story that an article is in
 
 
 class Window:
@@ -63,7 +61,6 @@ class Window:
         bounds = self._bounds[: count + 1]
         self.words = unit(csr_array((values, columns, bounds), (count, len(weights))))
         self._by_term = self.words.T.tocsr()
-        self.commonness: Floats = self.words @ (shares @ self.words) / total
 
         meanings = self._meanings[:count].astype(np.float32)
         known = self.has_meaning[:count]
@@ -79,60 +76,45 @@ class Window:
         itself = np.arange(len(rows)), rows
         alike = (self.words[rows] @ self._by_term).toarray()[:, :end]
         alike[itself] = 0
-        habits = self._habits(rows[-SAMPLE:], alike[-SAMPLE:], stories)
+        habits = self._habits(rows[-SAMPLE:], alike[-SAMPLE:], stories[:start])
 
         alike = alike[start - end :]
         sharing = alike > 0
         alike += MEANING_SHARE * self.meanings[start:end] @ self.meanings[:end].T
         days = (self.days[:end] - self.days[start]).astype(np.float32)
         alike *= nearness(np.abs(days[start:, None] - days), habits) * sharing
-        return np.unique(best_of_rows(alike, _NEIGHBOURS)[1]), habits
+        neighbours, scores = best_of_rows(alike, _NEIGHBOURS)
+        return np.unique(neighbours[scores > LEAST_PROMISE]), habits
 
     def _habits(self, rows: Ints, alike: Floats, stories: Ints) -> Habits:
-        count, each = alike.shape[1], np.arange(len(rows))
-        unseen, ranked = alike.copy(), []
-        for _ in range(5):
-            columns = unseen.argmax(axis=1)
-            ranked.append((columns, unseen[each, columns]))
-            unseen[each, columns] = 0
-        neighbours, similarities = map(np.array, zip(*ranked, strict=True))
-        nearest, best = neighbours[0], similarities[0]
-        close = best >= np.median(best)
+        neighbours, similarities = best_of_rows(alike.copy(), 1 + _NEIGHBOURS)
+        nearest, close = neighbours[0], similarities[0] >= np.median(similarities[0])
         days, places = (
             float(np.median(np.abs(one[rows] - one[nearest])[close]))
             for one in (self.days, self.places)
         )
-        others, closeness = neighbours[1:].ravel(), similarities[1:].ravel()
-        nearest = np.tile(nearest, 4)
-        linked = (self.words[nearest] * self.words[others]).sum(axis=1) @ (closeness > 0)
-        together = (stories[nearest] == stories[others]) @ closeness
+        others, to_article = neighbours[1:].ravel(), similarities[1:].ravel()
+        to_nearest = (self.words[np.tile(nearest, _NEIGHBOURS)] * self.words[others]).sum(axis=1)
+        tightness = (to_nearest @ (to_article > 0) + 1) / (to_article.sum() + 2)
+        sizes = np.bincount(stories)[stories].clip(max=_LARGE_STORY)
         return Habits(
-            articles=count,
-            nearest=best.mean(),
-            fifth_nearest=similarities[-1].mean(),
-            triangles=(linked + 1) / (closeness.sum() + 2),
-            agreement=(together + 0.5) / (closeness.sum() + 2),
-            days=days + 0.5,
-            places=places + 5,
-            timed=bool(np.ptp(self.days[:count]) > 0.25),
+            days + 1, places + 20, min(tightness, 1.5), np.log(sizes).sum() / max(len(sizes), 1)
         )
 
 
 def nearness(days: Floats, habits: Habits) -> Floats:
     """1 for no time apart, falling at the stream's own pace."""
-    return 1 / (1 + days / (6 * habits.days))
+    return 1 / (1 + days / (3 * habits.days))
 
 
-def best_of_rows(scores: Floats, count: int, least: float = 0.04) -> tuple[Ints, Ints]:
-    """The rows and columns of each row's best few scores above `least`. It spoils `scores`."""
-    rows = np.arange(len(scores))
-    found = []
+def best_of_rows(scores: Floats, count: int) -> tuple[Ints, Floats]:
+    """The columns and values of each row's best scores, as `count` x rows. It spoils `scores`."""
+    rows, columns, values = np.arange(len(scores)), [], []
     for _ in range(count):
-        columns = scores.argmax(axis=1)
-        found.append(np.stack([rows, columns])[:, scores[rows, columns] > least])
-        scores[rows, columns] = 0
-    rows, columns = np.concatenate(found, axis=1)
-    return rows, columns
+        columns.append(best := scores.argmax(axis=1))
+        values.append(scores[rows, best])
+        scores[rows, best] = 0
+    return np.array(columns), np.array(values)
 
 
 def _days(dates: Floats, arrivals: Floats) -> Floats:
