@@ -18,15 +18,15 @@ from corymb.options.methods import MethodOptions
 from corymb.progress import report
 
 MOST_REFINED = 2000  # groups; bisecting alone gives any more
+SPARE = 4  # groups to start with, beyond twice `k`
+TRY_BUDGET = 40  # first groups, summed over the tries; among few, one wrong merge costs most
 SMALLEST_START = 4  # rows in the average first group; smaller ones are too few to judge by
 SAMPLE = 10_000  # rows that find the groups, unless there are many groups
 SAMPLE_PER_GROUP = 100
-FIRST_ROUNDS, MIDDLE_ROUNDS, LAST_ROUNDS = 5, 2, 5
+FIRST_ROUNDS, LAST_ROUNDS = 4, 6
 STEP = 0.75  # the least share of the groups that a stage of merging leaves
 SHARP_DROP = 3  # in confusion, which no stage passes while the number of groups is open
 OVERHEAD = 1.75  # nats that any grouping costs, beside naming a row's group; more favours more
-OVER, EXTRA = 2, 4
-_SPLITTING = MethodOptions(method="bisecting", iterations=4, restarts=1)
 
 
 def consolidate(evidence: Evidence, sketch: Floats, k: int | None, most: int = 0) -> Ints:
@@ -35,27 +35,41 @@ def consolidate(evidence: Evidence, sketch: Floats, k: int | None, most: int = 0
     `sketch` has a short unit vector for each row, which bisecting k-means splits for the start.
     """
     count = len(evidence)
-    start = min(int(OVER * k) + EXTRA if k else most, MOST_REFINED, count // SMALLEST_START)
+    start = min(2 * k + SPARE if k else most, MOST_REFINED, count // SMALLEST_START)
     if k == 1 or start < (k or 2):
         return _split(sketch, k or 1)
     size = min(count, max(SAMPLE, SAMPLE_PER_GROUP * start))
     sample = np.arange(size) * count // size
-    first = membership(_split(sketch[sample], start), start).T.tocsr()
+    sampled = (evidence.take(sample), sketch[sample]) if size < count else (evidence, sketch)
     with one_blas_thread():
-        groups = Refinement(evidence.take(sample) if size < count else evidence, first)
-        _refine(groups, FIRST_ROUNDS)
-        shares = _merge_to(groups, k) if k else _merge_to_best(groups)
+        if k:
+            seeds = range(max(1, TRY_BUDGET // start))
+            tries = [_merge_to(_started(*sampled, start, seed), k) for seed in seeds]
+            shares = (max(tries, key=_settled_fit) if len(tries) > 1 else tries[0]).shares
+        else:
+            shares = _merge_to_best(_started(*sampled, start))
         groups = Refinement(evidence, membership(sample, count) @ shares)
         _refine(groups, LAST_ROUNDS)
     return _filled(_likeliest(groups.shares), sketch, k or 0)
 
 
-def _merge_to(groups: Refinement, k: int) -> Sparse:
+def _started(evidence: Evidence, sketch: Floats, k: int, seed: int = 0) -> Refinement:
+    groups = Refinement(evidence, membership(_split(sketch, k, seed), k).T.tocsr())
+    _refine(groups, FIRST_ROUNDS)
+    return groups
+
+
+def _settled_fit(groups: Refinement) -> float:
+    _refine(groups, FIRST_ROUNDS)
+    return groups.assess()[0]
+
+
+def _merge_to(groups: Refinement, k: int) -> Refinement:
     start = groups.k
     while groups.k > k:
         _merge(groups, _tree(groups.assess()[1]), k)
         report("Merging groups", start - groups.k, start - k)
-    return groups.shares
+    return groups
 
 
 def _merge_to_best(groups: Refinement) -> Sparse:
@@ -79,8 +93,7 @@ def _tree(confusion: Floats) -> Tree:
 
 def _merge(groups: Refinement, tree: Tree, least: int) -> None:
     groups.merge(cut(tree, max(least, int(STEP * groups.k))))
-    for _ in range(MIDDLE_ROUNDS):
-        groups.step()
+    groups.step()
 
 
 def _refine(groups: Refinement, rounds: int) -> None:
@@ -89,8 +102,9 @@ def _refine(groups: Refinement, rounds: int) -> None:
         report("Refining groups", done + 1, rounds)
 
 
-def _split(sketch: Floats, k: int) -> Ints:
-    return bisect(Table(sketch), k, _SPLITTING).leaf_of
+def _split(sketch: Floats, k: int, seed: int = 0) -> Ints:
+    rough = MethodOptions(method="bisecting", iterations=4, restarts=1, seed=seed)
+    return bisect(Table(sketch), k, rough).leaf_of
 
 
 def _likeliest(shares: Sparse) -> Ints:

@@ -15,15 +15,16 @@ from corymb.arrays import Floats, Ints, Sparse, dense, spans
 from corymb.clustering.table import membership
 from corymb.threads import in_threads
 
-SMOOTHING = 0.15  # added to an average term's count in each group
+SMOOTHING = 0.25  # added to an average term's count in each group
 SMOOTHING_POWER = 0.25  # of a term's frequency; at 0, small groups of long texts would starve
-PLAINNESS = 0.5  # of a group's score for an average term, taken off so that vague groups don't grow
-CONCENTRATION = 10.0  # the log odds that a cosine of 1 is worth
+PLAINNESS = 0.4  # of a group's score for an average term, taken off so that vague groups don't grow
+TERM_WEIGHT = 1.5
+CONCENTRATION = 11.0  # the log odds that a cosine of 1 is worth
 SIZE_WEIGHT = 0.3  # at 1, large groups would swallow the rows that say little
 REACH = 3.0  # a row has no share in a group whose log odds are this far below its best
-RIVALS = 2.0  # the most groups, beside its best, that an average row has a share in
-RIVAL_SHARE = 0.25  # and the most as a part of all the other groups
-DOUBT = 2  # times as many rivals count when groups are compared
+RIVALS = 1.6  # the most groups, beside its best, that an average row has a share in
+RIVAL_SHARE = 0.15  # and the most as a part of all the other groups
+DOUBT = 2.5  # times as many rivals count when groups are compared
 BLOCK_CELLS = 2**17  # scores that a thread holds at one time
 BLOCK_ENTRIES = 2**16
 _TINY = 1e-3
@@ -164,7 +165,7 @@ class _Groups:
         own = block.shares.data[filled] * lengths[rows] / self._totals[groups]
         lost = np.add.reduceat(block.counts * np.log(kept), starts)
         scores[rows, groups] += lost - lengths[rows] * np.log1p(-own)
-        scores *= (lengths.clip(1) ** -0.5)[:, None]
+        scores *= (TERM_WEIGHT / np.sqrt(lengths.clip(1)))[:, None]
         return scores
 
     def _cosines(self, block: _Block) -> Floats:

@@ -14,16 +14,16 @@ from corymb.tasks.assemble import groups_of
 from corymb.tasks.prepare import Prepared
 from corymb.vectors import blend
 from corymb.vectors.dense import centred
+from corymb.vectors.piece_table import LANGUAGE
 
 MOST_TOPICS = 300  # that are chosen without `k`
 ROWS_PER_CHILD = 10
-TOP = 2
 
 
 def group_topics(prepared: Prepared, options: ClusterOptions) -> tuple[list[Ints], dict[str, Any]]:
     """Each row's group at each level, and the facts for the result's `meta`."""
     evidence, sketch, vectors = _views(prepared, options)
-    most = min(int(TOP * len(evidence) ** 0.5), MOST_TOPICS)
+    most = min(int(2 * len(evidence) ** 0.5), MOST_TOPICS)
     levels = [consolidate(evidence, sketch, options.k, most)]
     while len(levels) < (options.depth or (1 if options.k else 2)):
         levels.append(_subtopics(evidence, sketch, levels[-1]))
@@ -36,14 +36,13 @@ def _views(prepared: Prepared, options: ClusterOptions) -> tuple[Evidence, Float
     if name == "given":
         rows = prepared.rows.astype(np.float32)
         return Evidence(prepared.tfidf[:, :0], rows), rows, name
-    weights = blend.term_weights(corpus, prepared.tfidf)
     if name == "encoder":
         vectors = blend.evened(prepared.rows)
-    elif options.vectors == "auto" and corpus.language == "en":
-        vectors, name = blend.meanings(corpus, weights), "blend"
+    elif options.vectors == "auto" and corpus.language == LANGUAGE:
+        vectors, name = blend.meanings(corpus, prepared.tfidf), "blend"
     else:
         vectors = np.zeros((len(corpus), 0), np.float32)
-    terms = blend.shared_terms(weights)
+    terms = blend.term_counts(corpus, prepared.tfidf)
     return Evidence(terms, vectors), blend.sketch(terms, vectors), name
 
 

@@ -1,9 +1,9 @@
-"""The views of a corpus that its default grouping blends."""
+"""The views of a corpus that its default grouping blends: terms, meanings and a sketch of both."""
 
 import numpy as np
 from scipy.sparse import csr_array, hstack
 
-from corymb.arrays import Floats, Ints, Sparse, unit
+from corymb.arrays import Bools, Floats, Ints, Sparse, unit
 from corymb.blas import one_blas_thread
 from corymb.text.corpus import Corpus
 from corymb.threads import in_threads
@@ -12,84 +12,89 @@ from corymb.vectors.dense import centred, lsa
 from corymb.vectors.tfidf import inverse_frequency
 
 MOST_TERMS = 20_000
-RARITY = 0.4  # the power of IDF that is kept; a likelihood already discounts common terms
+RARITY = 0.45  # the power of IDF in texts of 100 terms or more; in those of 10 it is 0
 LENGTH = 0.75  # a document weighs its number of terms to this power
 SHORT = 12  # terms; in a document this short, even a word seen once is worth its vector
+MEANING_RARITY = 0.35  # the power of IDF among word vectors, whose lengths do the rest
 MEANING_WIDTH = 160
-WHITENING = 0.25  # the power by which the widest axes are narrowed
-SKETCH_WIDTHS = 96, 32  # of meanings and of LSA
-SKETCH_MEANING = 0.65
-COVARIANCE_ROWS = 4000
-BLOCK_ROWS = 1024
+WHITENING = 0.25  # the power of its variance by which a wide axis is narrowed
+SKETCH_MEANINGS, SKETCH_TERMS = 96, 32  # axes
+SKETCH_TERM_WEIGHT = 0.75
+_COVARIANCE_ROWS = 4000
+_BLOCK_ROWS = 1024
 
 
-def term_weights(corpus: Corpus, tfidf: Sparse) -> Sparse:
-    """Damped counts, nearly without IDF. Characters follow the terms where they mean something."""
-    softer = inverse_frequency(_frequencies(tfidf), len(corpus)) ** (RARITY - 1)
-    rows = csr_array((tfidf.data * softer[tfidf.indices], tfidf.indices, tfidf.indptr), tfidf.shape)
+def term_counts(corpus: Corpus, tfidf: Sparse) -> Sparse:
+    """Damped counts of the shared terms, and of their characters where those have a meaning."""
+    # A title's commonest words name its topic. A long text's are filler.
+    rarity = RARITY * float(np.clip(np.log10(tfidf.nnz / len(corpus) / 10), -0.3, 1))
+    rows = _scaled(tfidf, _idf(tfidf) ** (rarity - 1))
     widths = np.diff(rows.indptr)
     rows.data *= (widths**LENGTH / rows.sum(axis=1)).astype(np.float32).repeat(widths)
     rows.data /= rows.data.mean()
     if corpus.language in characters.LANGUAGES:
-        return hstack([rows, rows @ characters.characters_of_terms(corpus)], "csr")
-    return rows
+        rows = hstack([rows, rows @ characters.characters_of_terms(corpus)], "csr")
+    return shared_terms(rows)
 
 
-def shared_terms(weights: Sparse) -> Sparse:
-    """The columns of the commonest terms. One that only one document has ties it to no other."""
-    return weights[:, np.flatnonzero(_is_common(_frequencies(weights)))]
+def shared_terms(rows: Sparse) -> Sparse:
+    """The columns of the commonest terms. A term of one document ties it to no other."""
+    return rows[:, np.flatnonzero(_is_shared(rows))]
 
 
-def meanings(corpus: Corpus, weights: Sparse) -> Floats:
-    """English documents' word vectors, on their main axes, widest first."""
+def meanings(corpus: Corpus, tfidf: Sparse) -> Floats:
+    """English documents' sums of word vectors, `evened`."""
     from corymb.vectors.word_vectors import word_vectors
 
-    wanted = _is_common(_frequencies(weights))
-    widths = np.diff(weights.indptr)
-    wanted[weights.indices[(widths <= SHORT).repeat(widths)]] = True
+    wanted, widths = _is_shared(tfidf), np.diff(tfidf.indptr)
+    wanted[tfidf.indices[(widths <= SHORT).repeat(widths)]] = True
     columns = np.flatnonzero(wanted)
-    return evened(weights[:, columns] @ word_vectors(corpus.spellings(columns)))
+    weights = _scaled(tfidf, _idf(tfidf) ** (MEANING_RARITY - 1))[:, columns]
+    return evened(weights @ word_vectors(corpus.spellings(columns)))
 
 
 def evened(vectors: Floats) -> Floats:
-    """Centred unit rows, in which a few wide axes no longer drown the rest."""
-    sample = unit(vectors[:: 1 + len(vectors) // COVARIANCE_ROWS])
+    """Centred unit rows on their main axes, widest first, none so wide that it drowns the rest."""
+    sample = unit(vectors[:: 1 + len(vectors) // _COVARIANCE_ROWS])
     mean = sample.mean(axis=0)
     sample -= mean
+    rows = np.empty((len(vectors), min(MEANING_WIDTH, len(mean))), np.float32)
     with one_blas_thread():
         variances, axes = np.linalg.eigh(sample.T @ sample)
         axes *= (1 + variances.clip(0) / max(variances.mean(), 1e-9)) ** -WHITENING
         axes = axes[:, ::-1][:, :MEANING_WIDTH].copy()
 
         def even(start: int) -> None:
-            block = slice(start, start + BLOCK_ROWS)
+            block = slice(start, start + _BLOCK_ROWS)
             rows[block] = unit((unit(vectors[block]) - mean) @ axes)
 
-        rows = np.empty((len(vectors), axes.shape[1]), np.float32)
-        in_threads(even, range(0, len(rows), BLOCK_ROWS))
+        in_threads(even, range(0, len(rows), _BLOCK_ROWS))
     return rows
 
 
-def sketch(terms: Sparse, vectors: Floats) -> Floats:
-    """Short unit rows that hold the main axes of both."""
-    damping = (terms.sum(axis=0) + 1) ** -LP
-    scaled = csr_array(
-        (terms.data * damping[terms.indices], terms.indices, terms.indptr), terms.shape
-    )
-    parts = (
-        unit(vectors[:, : SKETCH_WIDTHS[0]]) * SKETCH_MEANING**0.5,
-        centred(lsa(unit(scaled), SKETCH_WIDTHS[1], rounds=2)) * (1 - SKETCH_MEANING) ** 0.5,
-    )
-    return np.asarray(unit(np.hstack(parts)))
+def sketch(counts: Sparse, vectors: Floats) -> Floats:
+    """Short unit rows that hold the main axes of `term_counts` and of `evened` vectors."""
+    weighted = unit(_scaled(counts, (counts.sum(axis=0) + 1) ** -0.25))
+    terms = centred(lsa(weighted, SKETCH_TERMS, rounds=2)) * SKETCH_TERM_WEIGHT
+    # The last column leaves bisecting something to split where documents have nothing in common.
+    spare = np.zeros((len(terms), 1), np.float32)
+    return np.asarray(unit(np.hstack([unit(vectors[:, :SKETCH_MEANINGS]), terms, spare])))
 
 
-LP = 0.25
+def _scaled(rows: Sparse, by_column: Floats) -> Sparse:
+    return csr_array((rows.data * by_column[rows.indices], rows.indices, rows.indptr), rows.shape)
 
 
 def _frequencies(rows: Sparse) -> Ints:
     return np.bincount(rows.indices, minlength=rows.shape[1])
 
 
-def _is_common(frequencies: Ints) -> np.ndarray:
-    least = np.sort(frequencies)[-MOST_TERMS] if len(frequencies) > MOST_TERMS else 1
-    return frequencies > least
+def _idf(rows: Sparse) -> Floats:
+    return inverse_frequency(_frequencies(rows), rows.shape[0])
+
+
+def _is_shared(rows: Sparse) -> Bools:
+    frequencies = _frequencies(rows)
+    wanted = frequencies > 1
+    wanted[np.argsort(-frequencies, kind="stable")[MOST_TERMS:]] = False
+    return wanted
