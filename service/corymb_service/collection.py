@@ -27,7 +27,7 @@ Json: TypeAlias = dict[str, Any]
 
 def list_collections(database: Location = None) -> list[Json]:
     """The `info()` of each collection, by name."""
-    return [_describe(state) for state in _store(database).states()]
+    return [_describe(state) for state in store_at(database).states()]
 
 
 class Collection(Lookups):
@@ -39,7 +39,7 @@ class Collection(Lookups):
 
     def __init__(self, name: str, database: Location = None) -> None:
         self.name = checked_name(name)
-        self.store = _store(database)
+        self.store = store_at(database)
 
     def __repr__(self) -> str:
         return f"Collection({self.name!r})"
@@ -156,7 +156,7 @@ class Collection(Lookups):
             after = entries[-1].number
 
 
-def _store(database: Location) -> Store:
+def store_at(database: Location) -> Store:
     if database is None:
         return open_store(Settings.load())
     return database if isinstance(database, Store) else Store(database)

@@ -2,6 +2,7 @@
 
 import heapq
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
@@ -82,19 +83,8 @@ class _Bisection:
         return group
 
     def best_split(self, group: _Group) -> tuple[Ints, float]:
-        """Each member's part, and how much less the parts cost than the whole."""
-        table, options = group.table, self.options
-        ways = min(options.ways or 2, table.count, self.room)
-        # Seeded by its place in the tree, a split depends on no other, nor on which thread ran it.
-        random = np.random.default_rng([options.seed or 0, len(group.path), *group.path])
-        starts = (
-            seeded(table, ways, options.seeding or SEEDINGS[number % 2], options.distance, random)
-            for number in range(self.tries if ways < table.count else 1)
-        )
-        tries = (settle(start, options, TOLERANCE) for start in starts)
-        best = min(tries, key=lambda centres: centres.cost)
-        whole = type(best)(table, np.zeros_like(best.assignment), 1)
-        return best.assignment, whole.cost - best.cost
+        ways = min(self.options.ways or 2, group.table.count, self.room)
+        return group.table.run(partial(_best_split, ways, self.tries, self.options, group.path))
 
     def divide(self, group: _Group) -> list[_Group]:
         parts = group.parts
@@ -115,3 +105,19 @@ class _Bisection:
         if group.table.entries < THREADED_ENTRIES:
             return [child(part) for part in range(len(numbers))]
         return in_threads(child, range(len(numbers)))
+
+
+def _best_split(
+    ways: int, tries: int, options: MethodOptions, path: tuple[int, ...], table: Table
+) -> tuple[Ints, float]:
+    """Each member's part, and how much less the parts cost than the whole."""
+    # Seeded by its place in the tree, a split depends on no other, nor on which thread ran it.
+    random = np.random.default_rng([options.seed or 0, len(path), *path])
+    starts = (
+        seeded(table, ways, options.seeding or SEEDINGS[number % 2], options.distance, random)
+        for number in range(tries if ways < table.count else 1)
+    )
+    runs = (settle(start, options, TOLERANCE) for start in starts)
+    best = min(runs, key=lambda centres: centres.cost)
+    whole = type(best)(table, np.zeros_like(best.assignment), 1)
+    return best.assignment, whole.cost - best.cost

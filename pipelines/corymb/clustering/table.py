@@ -7,7 +7,7 @@ Bisecting needs only `total`, `squares`, `sums`, `nearest`, `take` and, for an e
 from collections.abc import Callable
 from contextlib import nullcontext
 from functools import cached_property
-from typing import NamedTuple, Self, TypeVar
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 from numpy.typing import DTypeLike
@@ -112,10 +112,17 @@ class Table:
         """Short sparse rows multiply three times as fast when equal lengths stand together."""
         if not self.sparse:
             return np.arange(self.count)
-        lengths: Ints = np.diff(self.rows.indptr).clip(max=255).astype(np.uint8)
-        return lengths.argsort(kind="stable")
+        return self.lengths().argsort(kind="stable")
 
-    def take(self, members: Ints) -> Self:
+    def lengths(self) -> Ints:
+        """The entries in each sparse row, up to 255."""
+        return np.asarray(np.diff(self.rows.indptr).clip(max=255), np.uint8)
+
+    def run(self, work: Callable[["Table"], Answer]) -> Answer:
+        """`work(table)`. A table on another machine sends the work there."""
+        return work(self)
+
+    def take(self, members: Ints) -> "Table":
         """A table of some rows. It drops the columns that they leave empty."""
         rows = self.rows[members]
         if self.sparse and rows.nnz:
@@ -126,7 +133,7 @@ class Table:
             numbers = np.empty(self.width, rows.indices.dtype)
             numbers[kept] = np.arange(len(kept))
             rows = csr_array((rows.data, numbers[columns], rows.indptr), (len(members), len(kept)))
-        return type(self)(rows)
+        return Table(rows)
 
     def fetch(self, members: Ints) -> Rows:
         """A few rows, in memory, with the table's columns."""

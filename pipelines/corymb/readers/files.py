@@ -8,6 +8,7 @@ from array import array
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import nullcontext
 from functools import partial
+from itertools import islice
 from pathlib import Path
 from typing import IO, Any, TypeAlias
 
@@ -17,6 +18,7 @@ from corymb.readers.records import Part, Records
 from corymb.readers.source import Numbered, Source, readable
 
 PathName: TypeAlias = str | os.PathLike[str]
+File: TypeAlias = tuple[str, str | None]  # a path, and its id if it is one page of a folder
 Notify: TypeAlias = Callable[[str], object]
 
 
@@ -32,7 +34,7 @@ def read(
     `-` is standard input. `fields` helps to find a header whose names are unusual. `notify` is
     told of whatever is left out, such as a title above a table's header.
     """
-    return _collect(_opened(paths, encoding, fields, notify))
+    return _collect(_opened(files_of(paths, notify), encoding, fields, notify))
 
 
 def stream(
@@ -43,9 +45,35 @@ def stream(
     notify: Notify = warnings.warn,
 ) -> Iterator[Any]:
     """Gives the records of `read` one at a time, without holding them."""
-    for _, numbered in _opened(paths, encoding, fields, notify):
+    for _, numbered in _opened(files_of(paths, notify), encoding, fields, notify):
         for _, record in numbered:
             yield record
+
+
+def files_of(paths: PathName | Iterable[PathName], notify: Notify) -> Iterator[File]:
+    """The files that `read` would open, in its order."""
+    given = [os.fspath(p) for p in ([paths] if isinstance(paths, str | os.PathLike) else paths)]
+    for path in given:
+        if path != "-" and Path(path).is_dir():
+            from corymb.readers.pages import files_in
+
+            yield from files_in(Path(path), notify, qualified=len(given) > 1)
+        else:
+            yield path, None
+
+
+def batches(
+    file: File, size: int, encoding: str | None, fields: Sequence[str] | None, notify: Notify
+) -> Iterator[Records]:
+    """A file's records, `size` at a time. The last batch has the query, and may be empty."""
+    for source, numbered in _opened([file], encoding, fields, notify):
+        count = size
+        while count == size:
+            pairs = list(islice(numbered, size))
+            records, count = Records((record for _, record in pairs), source.query), len(pairs)
+            numbers = array("q", [number for number, _ in pairs])
+            records.parts.append(Part(source.name, source.unit, 0, numbers))
+            yield records
 
 
 def read_bytes(
@@ -76,24 +104,16 @@ def _named(fields: Sequence[str] | None) -> tuple[str, ...]:
 
 
 def _opened(
-    paths: PathName | Iterable[PathName],
+    files: Iterable[File],
     encoding: str | None,
     fields: Sequence[str] | None,
     notify: Notify,
 ) -> Iterator[tuple[Source, Numbered]]:
     source_of = partial(Source, notify=notify, encoding=encoding, fields=_named(fields))
-    given = [os.fspath(p) for p in ([paths] if isinstance(paths, str | os.PathLike) else paths)]
-    for path in given:
-        if path != "-" and Path(path).is_dir():
-            from corymb.readers.pages import files_in
-
-            files = files_in(Path(path), notify, qualified=len(given) > 1)
-        else:
-            files = [(path, None)]
-        for file, page_id in files:
-            with nullcontext(sys.stdin.buffer) if file == "-" else _open(file) as data:
-                source = source_of("standard input" if file == "-" else readable(file), data)
-                yield source, _records_of(source, page_id)
+    for file, page_id in files:
+        with nullcontext(sys.stdin.buffer) if file == "-" else _open(file) as data:
+            source = source_of("standard input" if file == "-" else readable(file), data)
+            yield source, _records_of(source, page_id)
 
 
 def _open(path: str) -> IO[bytes]:

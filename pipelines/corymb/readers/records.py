@@ -26,10 +26,12 @@ class Records(list[Any]):
         self.parts: list[Part] = []
         self.frame: Any = None  # the pandas or Polars frame that they came from
 
-    def documents(self, fields: Sequence[str] | None = None) -> list[Document]:
+    def documents(
+        self, fields: Sequence[str] | None = None, partial: bool = False
+    ) -> list[Document]:
         """The records as documents. An error names the file and the line."""
         try:
-            documents = as_documents(self, fields)
+            documents = as_documents(self, fields, partial)
         except InputError as error:
             raise self._located(error, tuple(fields or ())) from None
         for part in self.parts if len(self.parts) > 1 else ():

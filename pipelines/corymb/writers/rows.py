@@ -10,8 +10,8 @@ from corymb.results import Cluster, Result
 
 def labelled_rows(result: Result) -> tuple[list[Any], Iterator[dict[Any, Any]]]:
     """All the columns' names, and the rows in the input's order."""
-    records = [_as_row(record) for record in result.records]
-    names = list(dict.fromkeys(chain.from_iterable(records))) or ["text"]
+    names = list(dict.fromkeys(chain.from_iterable(map(_as_row, result.records)))) or ["text"]
+    records = map(_as_row, result.records)  # not a list: they may be read from files as they go
     added = added_columns(result, names)
     extras = (dict(zip(added, cells, strict=True)) for cells in zip(*added.values(), strict=True))
     rows = ({**record, **extra} for record, extra in zip(records, extras, strict=True))
@@ -25,7 +25,7 @@ def added_columns(result: Result, taken: Iterable[Any]) -> dict[str, list[str | 
     """
     levels = {"": _homes(result.clusters)}
     if any(cluster.children for cluster in result.clusters):
-        levels["sub"] = _homes(_descendants(result.clusters))
+        levels["sub"] = _homes(descendants(result.clusters))
     columns: dict[str, list[str | None]] = {}
     for level, homes in levels.items():
         found = [homes.get(document.id) for document in result.documents]
@@ -39,7 +39,7 @@ def added_columns(result: Result, taken: Iterable[Any]) -> dict[str, list[str | 
     return named
 
 
-def _descendants(clusters: Sequence[Cluster]) -> list[Cluster]:
+def descendants(clusters: Sequence[Cluster]) -> list[Cluster]:
     """Every cluster below these, parents before their children."""
     found = [child for cluster in clusters for child in cluster.children]
     for cluster in found:

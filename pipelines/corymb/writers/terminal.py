@@ -10,6 +10,7 @@ from rich.text import Text
 
 from corymb.results import Result
 from corymb.text.markup import strip_markup
+from corymb.writers.rows import descendants
 
 PLAIN_WIDTH = 120
 # Colour codes go whole. The rest are control characters, and marks that reverse a line's order.
@@ -38,7 +39,8 @@ def table(columns: Sequence[str | Column], rows: Iterable[Sequence[object]]) -> 
 
 def cluster_table(result: Result) -> RenderableType:
     """Each group's size, label, other terms and most typical document."""
-    documents = {document.id: document for document in result.documents}
+    shown_ids = {one.representative for one in [*result.clusters, *descendants(result.clusters)]}
+    documents = {document.id: document for document in result.documents if document.id in shown_ids}
     rows = []
     pending = [(cluster, 0) for cluster in reversed(result.clusters)]
     while pending:
@@ -68,7 +70,8 @@ def as_text(shown: RenderableType) -> str:
 
 
 def _summary(result: Result) -> str:
-    count, groups = len(result.documents), len(result.clusters)
+    placed = sum(cluster.size for cluster in result.clusters)  # a job's result has no documents
+    count, groups = len(result.documents) or placed + len(result.unclustered), len(result.clusters)
     return (
         f"{count:,} document{'s' * (count != 1)}: {groups:,} group{'s' * (groups != 1)}, "
         f"{len(result.unclustered):,} unclustered."
