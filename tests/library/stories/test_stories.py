@@ -72,7 +72,7 @@ def test_a_handful_of_articles_is_enough(kind, batch):
     [
         ["Council approves new bridge over the river", "Scientists find new species of frog"],
         ["Police arrest three after bank robbery in Leeds", "Central bank holds interest rates"],
-        [f"Report says {what}" for what in ("ocean is warming", "rents fell", "bees are thriving")],
+        ["Trump signs order on steel tariffs", "Trump visits flood victims in Texas"],
     ],
 )
 def test_a_chance_word_makes_no_story(titles, batch):
@@ -112,6 +112,12 @@ def test_a_daily_column_is_not_one_endless_story(title, source, batch):
     ]
     # With no source, only the third edition shows that it is a column.
     assert len(grouped(editions, batch)) >= (30 if source else 29)
+
+
+def test_a_burst_of_articles_joins_the_story_that_is_there():
+    first = [*PAIRS["headlines"], *(f"Mayor {name} resigns" for name in "Abe Bo Cy Di".split())]
+    burst = [f"Jasper wildfire: evacuation of {n}000 people ordered" for n in range(1, 9)]
+    assert grouped(titled(first + burst), 8)[0] == [0, 1, *range(8, 16)]
 
 
 def test_a_flood_of_copies_is_one_story():

@@ -2,7 +2,7 @@
 
 articles  documents -> what grouping needs of each
 window    the live articles, weighted as the stream now stands
-pool      a few hundred stories and loose articles, and the evidence for joining two of them
+pool      the stories and loose articles that some news could touch, and the evidence on them
 odds      evidence -> the odds of one story
 grouping  new articles -> everybody's story
 identity  which of those stories keep an id

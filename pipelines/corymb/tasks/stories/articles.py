@@ -147,7 +147,7 @@ def _cases(tokens: Tokens, places: Ints) -> Floats:
     field = np.arange(2 * len(tokens)).repeat(tokens.lengths.ravel())[places]
     plain_field = np.bincount(field, capital) < 0.75 * np.bincount(field)
     telling = plain_field[field] & (tokens.kinds[places - 1] != BREAK)
-    return np.where(capital, 1.0, -1.0) * telling
+    return np.asarray(np.where(capital, 1.0, -1.0) * telling)
 
 
 def _meanings(corpus: Corpus, weights: Sparse) -> list[bytes]:

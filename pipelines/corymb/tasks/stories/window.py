@@ -39,7 +39,7 @@ class Window:
         self._columns = np.unique(self._terms["key"], return_inverse=True)[1].astype(np.int32)
         padded = b"".join([meaning or bytes(WIDTH) for meaning in meanings])
         self._meanings = np.frombuffer(padded, np.int8).reshape(-1, WIDTH)
-        self.has_meaning = self._meanings.any(axis=1)
+        self.has_meaning: Bools = np.asarray(self._meanings.any(axis=1))
         self.days = _days(np.array(dates, float) / DAY, np.array(arrivals) / DAY)
         self.recurring = _recurring(np.array(headlines), np.array(sources), self.days)
 
@@ -52,7 +52,7 @@ class Window:
         _, story_of, sizes = np.unique(stories, return_inverse=True, return_counts=True)
         shares = (sizes[story_of] ** -0.5).astype(np.float32)
         total = shares.sum()
-        terms, columns = (one[: self._bounds[count]] for one in (self._terms, self._columns))
+        terms, columns = self._terms[: self._bounds[count]], self._columns[: self._bounds[count]]
         frequency = np.bincount(columns, shares.repeat(self.lengths[:count]), 1)
         named, plain = (np.bincount(columns, terms["case"] == case, 1) for case in (1, -1))
         weights = np.log((total + _UNSEEN) / (frequency + 0.5))
@@ -70,7 +70,7 @@ class Window:
         self.places = np.argsort(self.days[:count], kind="stable").argsort()
 
     def look_back(self, stories: Ints, start: int) -> tuple[Ints, Habits]:
-        """Among the rows that `stories` covers, the neighbours of those from `start` on."""
+        """The earlier neighbours of the rows from `start` to the last that `stories` covers."""
         end = len(stories)
         rows = np.arange(max(0, min(start, end - SAMPLE)), end)
         itself = np.arange(len(rows)), rows
@@ -78,11 +78,13 @@ class Window:
         alike[itself] = 0
         habits = self._habits(rows[-SAMPLE:], alike[-SAMPLE:], stories[:start])
 
-        alike = alike[start - end :]
+        if not start:
+            return rows[:0], habits
+        alike = alike[start - end :, :start]
         sharing = alike > 0
-        alike += MEANING_SHARE * self.meanings[start:end] @ self.meanings[:end].T
+        alike += MEANING_SHARE * self.meanings[start:end] @ self.meanings[:start].T
         days = (self.days[:end] - self.days[start]).astype(np.float32)
-        alike *= nearness(np.abs(days[start:, None] - days), habits) * sharing
+        alike *= nearness(np.abs(days[start:, None] - days[:start]), habits) * sharing
         neighbours, scores = best_of_rows(alike, _NEIGHBOURS)
         return np.unique(neighbours[scores > LEAST_PROMISE]), habits
 
@@ -124,7 +126,7 @@ def _days(dates: Floats, arrivals: Floats) -> Floats:
     """
     dated, undated = np.flatnonzero(~np.isnan(dates)), np.flatnonzero(np.isnan(dates))
     if not len(dated):
-        return np.round((arrivals - arrivals[0]) * 24) / 24
+        return np.asarray(np.round((arrivals - arrivals[0]) * 24) / 24)
     around = dated[
         (dated.searchsorted(undated)[:, None] + np.arange(-2, 3)).clip(0, len(dated) - 1)
     ]

@@ -87,7 +87,7 @@ def select(view: View, table: sa.Table, *names: str) -> sa.Select[*tuple[Any, ..
 
 def rows_with(
     view: View, column: sa.Column[int], values: Collection[int], *names: str
-) -> Iterator[sa.Row[Any]]:
+) -> Iterator[Any]:
     query = select(view, column.table, *names).where(column.in_(sa.bindparam("some")))
     for some in chunks(sorted(values)):
         yield from view.connection.execute(query, {"some": some}).all()

@@ -124,7 +124,7 @@ def _parts(cursor: str, pattern: str, option: str, field: str) -> tuple[str, ...
     )
 
 
-def _show(view: View, rows: Sequence[sa.Row[Any]]) -> Shown:
+def _show(view: View, rows: Sequence[Any]) -> Shown:
     ids = [row.id for row in rows]
     card_of = dict(zip(ids, decode_all(row.card for row in rows), strict=True))
     made = _make_cards(view, [story for story in ids if card_of[story] is None])
