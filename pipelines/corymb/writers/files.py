@@ -61,8 +61,8 @@ def _title(result: Result) -> str:
     """Names the input, but not its folder: a report is sent to other people."""
     if query := getattr(result.records, "query", None):
         return f"Topics in the results for “{query}”"
-    parts = getattr(result.records, "parts", ())
-    return f"Topics in {Path(parts[0].name).name}" if len(parts) == 1 else "Topics"
+    names = [Path(part.name).name for part in getattr(result.records, "parts", ())]
+    return f"Topics in {names[0]}" if len(names) == 1 else "Topics"
 
 
 def _is_ascii(result: Result) -> bool:

@@ -13,12 +13,16 @@ export class Activity {
   async run(doing, work, ...remedies) {
     this.stop();
     const { signal } = (this.#running = new AbortController());
-    this.#show("busy", "status", doing, button("Stop", () => this.stop()));
+    const retry = button("Try again", () => this.run(doing, work, ...remedies));
+    const stop = button("Stop", () => {
+      this.stop();
+      this.#show("failed", "status", "Stopped.", retry);
+    });
+    this.#show("busy", "status", doing, stop);
     try {
       const said = await work(signal);
       if (!signal.aborted) this.#show("done", "status", said);
     } catch (error) {
-      const retry = button("Try again", () => this.run(doing, work, ...remedies));
       if (!signal.aborted) this.#show("failed", "alert", error.message, remedies, retry);
     }
   }

@@ -30,11 +30,15 @@ export async function send(path, { options, body, signal, method = body ? "POST"
   for (;;) {
     const key = sessionStorage.getItem(KEY);
     const headers = key ? { Authorization: `Bearer ${key}` } : {};
-    const response = await fetch(address(path, options), { method, body: sent, headers, signal })
-      .catch((error) => {
-        if (signal?.aborted) throw error;
-        throw new Error("The service did not answer. Check that “corymb serve” is still running.");
-      });
+    const response = await fetch(address(path, options), {
+      method,
+      body: sent,
+      headers,
+      signal,
+    }).catch((error) => {
+      if (signal?.aborted) throw error;
+      throw new Error("The service did not answer. Check that “corymb serve” is still running.");
+    });
     if (response.ok) return response;
     const { detail } = await response.json().catch(() => ({}));
     const refused = response.status === 401 || (response.status === 403 && key);

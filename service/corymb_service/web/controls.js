@@ -46,16 +46,20 @@ export function dialog(title, ...content) {
 
 export function codeBlock(title, code) {
   const block = html("pre", { tabindex: 0 }, code);
-  const copy = button("Copy", async () => {
-    try {
-      await navigator.clipboard.writeText(code);
-      copy.textContent = "Copied";
-    } catch {
-      // Only localhost and https pages have a clipboard.
-      getSelection().selectAllChildren(block);
-      copy.textContent = "Selected: press Ctrl+C";
-    }
-  }, { "aria-live": "polite" });
+  const copy = button(
+    "Copy",
+    async () => {
+      try {
+        await navigator.clipboard.writeText(code);
+        copy.textContent = "Copied";
+      } catch {
+        // Only localhost and https pages have a clipboard.
+        getSelection().selectAllChildren(block);
+        copy.textContent = "Selected: press Ctrl+C";
+      }
+    },
+    { "aria-live": "polite" },
+  );
   return html("section", { class: "code" }, html("header", {}, html("h3", {}, title), copy), block);
 }
 

@@ -1,11 +1,20 @@
 // One group in full: its terms, its subgroups and its documents.
 
-import { button, colour, counted, html, link, number, pagedList, percent } from "./dom.js";
-import { webAddress } from "./dom.js";
+import {
+  button,
+  colour,
+  counted,
+  html,
+  link,
+  number,
+  pagedList,
+  percent,
+  webAddress,
+} from "./dom.js";
 import { excerpt, highlighted, termPattern } from "./highlight.js";
+import { moment } from "./times.js";
 
 const EXCERPT_CHARACTERS = 240;
-const day = new Intl.DateTimeFormat("en", { dateStyle: "medium" });
 
 /** `documents` maps ids to previews, and may lack some. `select` takes another group. */
 export function groupDetails(group, documents, select) {
@@ -22,7 +31,8 @@ export function groupDetails(group, documents, select) {
       group.parent && html("p", { class: "parent" }, "Part of ", chip(group.parent)),
       html("h2", { dir: "auto", tabindex: -1 }, group.label),
       html("p", { class: "quiet" }, `${counted(group.size, "document")} · ${percent(group.share)}`),
-      group.terms.length > 0 && html("p", { class: "terms", dir: "auto" }, group.terms.join(" · ")),
+      group.terms.length > 0 &&
+        html("p", { class: "terms", dir: "auto" }, group.terms.join("\u00a0· ")),
       group.remark && html("p", { class: "quiet" }, group.remark),
       group.children.length > 0 &&
         html(
@@ -41,7 +51,13 @@ export function groupDetails(group, documents, select) {
   ];
 }
 
-export function documentItem({ id, title = "", text = "", url, source, date }, pattern, typical) {
+/** A document's source, or else its link's host. */
+export function originOf({ source, url }) {
+  return source || webAddress(url)?.hostname.replace(/^www\./, "");
+}
+
+function documentItem(preview, pattern, typical) {
+  const { id, title = "", text = "", url, date } = preview;
   const body = title && text.startsWith(title) ? text.slice(title.length).trim() : text;
   const short = excerpt(body, pattern, EXCERPT_CHARACTERS);
   const paragraph = html("p", { dir: "auto", tabindex: -1 }, highlighted(short, pattern));
@@ -50,11 +66,11 @@ export function documentItem({ id, title = "", text = "", url, source, date }, p
     paragraph.focus();
   };
   if (short !== body) paragraph.append(" ", button("more", showAll, { class: "inline" }));
-  const origin = source || webAddress(url)?.hostname;
+  const origin = originOf(preview);
   const facts = [
     typical && html("b", {}, "Most typical"),
     origin && html("bdi", {}, title ? origin : link(url, origin)),
-    date && html("time", { datetime: date }, day.format(new Date(date))),
+    date && moment(date),
     !title && !body && html("span", {}, `Document ${id} has no text`),
   ].filter(Boolean);
   return html(

@@ -102,7 +102,9 @@ export function percent(share) {
 
 /** Custom properties for the nth colour. Steps of the golden angle keep neighbours apart. */
 export function colour(index) {
-  return index == null ? { "--hue": 0, "--chroma": 0 } : { "--hue": (250 + 137.5 * index) % 360, "--chroma": 1 };
+  return index == null
+    ? { "--hue": 0, "--chroma": 0 }
+    : { "--hue": (250 + 137.5 * index) % 360, "--chroma": 1 };
 }
 
 /** JSON.parse, but a whole number that would be rounded, such as a 64-bit id, becomes text. */

@@ -67,7 +67,14 @@ function asGroup(cluster, total, colour = null, parent = null) {
 
 function leftOver(documents) {
   const remark = "These are blank, or have too little in common with any group.";
-  return { label: "Unclustered", terms: [], size: documents.length, documents, children: [], remark };
+  return {
+    label: "Unclustered",
+    terms: [],
+    size: documents.length,
+    documents,
+    children: [],
+    remark,
+  };
 }
 
 function summary({ clusters, unclustered, meta }, total) {

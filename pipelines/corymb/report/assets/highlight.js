@@ -2,8 +2,8 @@
 
 import { html } from "./dom.js";
 
-const LETTER = String.raw`[\p{L}\p{M}\p{N}]`;
 const UNSPACED = /[\p{sc=Han}\p{sc=Hira}\p{sc=Kana}\p{sc=Hang}\p{sc=Thai}\p{sc=Laoo}\p{sc=Khmr}]/u;
+const LETTER = String.raw`(?:(?!${UNSPACED.source})[\p{L}\p{M}\p{N}])`;
 
 /** A pattern that finds any of the terms, or null if there are none. */
 export function termPattern(terms) {
@@ -38,10 +38,11 @@ function phrase(term) {
 }
 
 function inflected(word) {
-  const stem = word.replace(/(?<=.{4})(ies|ing|ed|es|e|y)$|(?<=.{2}[^s])s$/u, "");
-  if (stem.length < 3) return literal(word);
-  if (stem.length < 4) return `${literal(stem)}s?`;
-  return literal(stem) + (stem.length < 5 ? "(?:e?s|e|ed|ing|y|ies)?" : `${LETTER}{0,3}`);
+  if (/...(y|ies)$/u.test(word)) return `${literal(word.replace(/(y|ies)$/, ""))}(?:ys?|ie[sd]?)`;
+  const stem = word.replace(/(?<=.{4})(ing|ed|es|e)$|(?<=..[^s])s$/u, "");
+  // The longer a stem, the less likely that another word begins with it.
+  const endings = { 1: "", 2: "", 3: "s?", 4: "(?:e|e?s|ed|ing)?" };
+  return literal(stem) + (endings[stem.length] ?? `${LETTER}{0,3}`);
 }
 
 function literal(text) {

@@ -13,7 +13,10 @@ export class GroupList {
   show(groups) {
     const largest = groups.reduce((most, group) => Math.max(most, group.size), 1);
     this.#items.clear();
-    replace(this.element, pagedList(groups, 500, (group) => this.#item(group, largest)));
+    replace(
+      this.element,
+      pagedList(groups, 500, (group) => this.#item(group, largest)),
+    );
     this.element.scrollTop = 0;
   }
 

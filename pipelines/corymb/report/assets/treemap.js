@@ -40,7 +40,8 @@ export class Treemap {
         width: width - 2 * GAP,
         height: height - HEADING - GAP,
       };
-      const roomy = inside.width > 90 && inside.width * inside.height > 2600 * group.children.length;
+      const roomy =
+        inside.width > 90 && inside.width * inside.height > 4200 * group.children.length;
       const parts = roomy ? layOut(group.children, inside, 2) : [];
       this.#add(box, parts.length ? "tile divided" : "tile");
       for (const part of parts) this.#add(part, "tile part");
@@ -51,7 +52,7 @@ export class Treemap {
 
   #add({ x, y, width, height, group }, kind) {
     const divided = kind.includes("divided");
-    const largest = divided ? 15 : group.parent ? 14 : 22;
+    const largest = divided ? 16 : group.parent ? 14 : 18;
     const longestWord = Math.max(...group.label.split(" ").map((word) => word.length), 5);
     const fitting = Math.min(Math.sqrt(width * height) / 7, (width - 12) / (0.62 * longestWord));
     const size = Math.max(10.5, Math.min(largest, divided ? width / 10 : fitting));
@@ -60,8 +61,12 @@ export class Treemap {
     const content = width > 36 &&
       lines > 0 && [
         html("span", { class: "label", dir: "auto" }, group.label),
-        (divided || height > 2.6 * size + 14 * (wraps ? 3 : 1)) && html("span", { class: "size" }, number(group.size)),
-        !divided && width > 110 && height > 4 * size + 56 && html("span", { class: "hint", dir: "auto" }, otherTerms(group)),
+        (divided || height > 2.6 * size + 14 * (wraps ? 3 : 1)) &&
+          html("span", { class: "size" }, number(group.size)),
+        !divided &&
+          width > 110 &&
+          height > 4 * size + 56 &&
+          html("span", { class: "hint", dir: "auto" }, otherTerms(group)),
       ];
     const name = `${group.label}, ${counted(group.size, "document")}`;
     const pixels = Object.entries({ left: x, top: y, width, height, "font-size": size });
@@ -77,7 +82,10 @@ export class Treemap {
 }
 
 function otherTerms({ label, terms }) {
-  return terms.filter((term) => !label.includes(term)).slice(0, 4).join(", ");
+  return terms
+    .filter((term) => !label.includes(term))
+    .slice(0, 4)
+    .join(", ");
 }
 
 /** A box for each group that gets at least a pixel. The unclustered documents come last. */
@@ -85,7 +93,9 @@ function layOut(groups, { x, y, width, height }, gap) {
   const root = hierarchy({ groups }, (node) => node.groups)
     .sum((node) => node.size ?? 0)
     .sort((a, b) => (a.data.colour == null) - (b.data.colour == null) || b.value - a.value);
-  treemap().tile(treemapSquarify.ratio(1.2)).size([width, height]).paddingInner(gap).round(true)(root);
+  treemap().tile(treemapSquarify.ratio(1.2)).size([width, height]).paddingInner(gap).round(true)(
+    root,
+  );
   return (root.children ?? [])
     .map(({ x0, x1, y0, y1, data }) => ({
       x: x + x0,

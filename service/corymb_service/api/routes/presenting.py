@@ -14,6 +14,8 @@ from corymb.writers.files import write_file
 from corymb_service.api import Call, route
 from corymb_service.api.routes.cluster import EXAMPLE
 from corymb_service.api.schemas import BYTES, DOCUMENT, DOCUMENTS, ID, TEXT, array, record
+from corymb_service.store.collections import open_store
+from corymb_service.store.options import IdOptions
 
 MEDIA_TYPES = {
     "html": "text/html",
@@ -23,6 +25,7 @@ MEDIA_TYPES = {
     "xlsx": "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
 }
 PREVIEW = record(dict.fromkeys(("title", "text", "url", "source", "date"), TEXT), id=ID)
+PREVIEWS = record(documents=array(PREVIEW))
 
 
 class PreviewOptions(Options):
@@ -49,7 +52,7 @@ def example(call: Call) -> Any:
     options=PreviewOptions,
     body=DOCUMENTS,
     example={"documents": [{"Headline": "Storm &amp; <b>flood</b>", "published": "3 May 2025"}]},
-    returns=record(documents=array(PREVIEW)),
+    returns=PREVIEWS,
 )
 def preview(call: Call) -> Any:
     """Show documents as corymb reads them, under the ids that a result uses.
@@ -59,6 +62,23 @@ def preview(call: Call) -> Any:
     """
     items, options = call.documents(PreviewOptions)
     return {"documents": previews(readers.as_records(items).documents(options.fields))}
+
+
+@route(
+    "POST",
+    "/v1/collections/<name>/documents/preview",
+    access="read",
+    options=IdOptions,
+    body=record(),
+    example={"ids": ["a1"]},
+    returns=PREVIEWS,
+)
+def preview_stored(call: Call, name: str) -> Any:
+    """Show those of a collection's documents that exist, as `/v1/preview` does."""
+    ids = call.body_options(IdOptions).ids
+    with call.resource(open_store).reading(name) as view:
+        documents = [entry.document for entry in view.by_ids(ids)]
+    return {"documents": previews(documents)}
 
 
 @route(

@@ -7,28 +7,49 @@ const TERMS_OF_A_SENSE = 8;
 
 export function expansion(query, { terms, senses, query: rendered }) {
   const asked = query.toLowerCase().split(/\s+/);
-  const isAsked = ({ term }) => term.toLowerCase().split(" ").every((word) => asked.includes(word));
+  const isAsked = ({ term }) =>
+    term
+      .toLowerCase()
+      .split(" ")
+      .every((word) => asked.includes(word));
   if (terms.every(isAsked)) {
-    return notice("Nothing to add", "These documents say too little about it. Try other words, or another source.");
+    return notice(
+      "Nothing to add",
+      "These documents say too little about it. Try other words, or another source.",
+    );
   }
   const sense = ({ label, share, terms }, rank) =>
     html(
       "section",
       { class: "card sense", style: colour(rank) },
-      html("header", {}, html("h3", { dir: "auto" }, label), html("span", { class: "quiet" }, percent(share))),
+      html(
+        "header",
+        {},
+        html("h3", { dir: "auto" }, label),
+        html("span", { class: "quiet" }, percent(share)),
+      ),
       weights(terms.filter((one) => !isAsked(one)).slice(0, TERMS_OF_A_SENSE), isAsked),
     );
   return [
-    html("div", {}, html("h2", {}, "Terms"), html("section", { class: "card" }, weights(terms, isAsked))),
+    html(
+      "div",
+      {},
+      html("h2", {}, "Terms"),
+      html("section", { class: "card" }, weights(terms, isAsked)),
+    ),
     html(
       "div",
       {},
       html("h2", {}, "Senses"),
       senses.length
         ? html("div", { class: "senses" }, senses.map(sense))
-        : html("p", { class: "card quiet" }, "In these documents, the query has one meaning."),
+        : html("p", { class: "card quiet" }, "These documents show no distinct senses of it."),
       html("h2", {}, "For your search engine"),
-      html("div", { class: "card" }, codeBlock("Lucene syntax, as Solr and Elasticsearch take it", rendered)),
+      html(
+        "div",
+        { class: "card" },
+        codeBlock("Lucene syntax, as Solr and Elasticsearch take it", rendered),
+      ),
     ),
   ];
 }
@@ -46,5 +67,5 @@ function weights(terms, isAsked) {
         : html("span", { class: "bar", style: { "--share": one.weight / heaviest } }),
       html("small", {}, one.weight.toFixed(3)),
     );
-  return pagedList(terms, 25, row, { class: "weights" });
+  return pagedList(terms, 30, row, { class: "weights" });
 }

@@ -24,7 +24,13 @@ export class ExpandView {
   element = html(
     "div",
     { class: "view expand scrolls" },
-    html("div", { class: "sheet" }, html("div", { class: "toolbar" }, this.#toolbar), this.#activity.element, this.#page),
+    html(
+      "div",
+      { class: "sheet" },
+      html("div", { class: "toolbar" }, this.#toolbar),
+      this.#activity.element,
+      this.#page,
+    ),
   );
 
   /** `explored` gives the source that is open in Explore, if any. */
@@ -63,7 +69,8 @@ export class ExpandView {
     if (from !== EXAMPLE && from !== EXPLORED) {
       return call(collectionPath(from, "expand"), { options: { q: query, syntax }, signal });
     }
-    const { documents, textFields } = from === EXAMPLE ? await call("example", { signal }) : this.explored();
+    const { documents, textFields } =
+      from === EXAMPLE ? await call("example", { signal }) : this.explored();
     return call("expand", { body: { query, syntax, fields: textFields, documents }, signal });
   }
 

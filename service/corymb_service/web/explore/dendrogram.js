@@ -5,7 +5,7 @@ import { colour, counted, html, number, replace, svg } from "../../report/dom.js
 
 const TOP = 52;
 const LEFT = 10;
-const LINE = 14; // a label's height
+const LINE = 12; // a label's height
 const TICKS = [1, 2, 5, 10, 20, 50, 100, 200];
 const PAUSE_MS = 150; // after which a cut that is still being dragged gets its labels
 
@@ -20,17 +20,25 @@ export class Dendrogram {
 
   #drawing = svg("g", { "aria-hidden": "true" });
   #labels = html("div", { class: "names", "aria-hidden": "true" });
-  #handle = html("div", {
-    class: "cut",
-    role: "slider",
-    tabindex: 0,
-    "aria-label": "Number of groups",
-    "aria-valuemin": 1,
-    onkeydown: (event) => this.#press(event),
-  });
+  #handle = html(
+    "div",
+    {
+      class: "cut",
+      role: "slider",
+      tabindex: 0,
+      "aria-label": "Number of groups",
+      "aria-valuemin": 1,
+      onkeydown: (event) => this.#press(event),
+    },
+    html("span"),
+  );
   #plot = html(
     "div",
-    { class: "plot", onpointerdown: (event) => this.#drag(event), onpointermove: (event) => this.#drag(event) },
+    {
+      class: "plot",
+      onpointerdown: (event) => this.#drag(event),
+      onpointermove: (event) => this.#drag(event),
+    },
     svg("svg", {}, this.#drawing),
     this.#handle,
   );
@@ -45,7 +53,6 @@ export class Dendrogram {
   }
 
   clear() {
-    clearTimeout(this.#timer);
     this.tree = null;
     this.#body.hidden = true;
     this.#caption.textContent = "";
@@ -56,9 +63,12 @@ export class Dendrogram {
     const count = groups.filter((group) => group.colour !== null).length;
     const homes = new Map(groups.flatMap((group) => group.documents.map((id) => [id, group])));
     this.#groupOf = new Map(
-      tree.branches.map((one) => [one, commonest(one.data.documents.map(({ id }) => homes.get(id)))]),
+      tree.branches.map((one) => [
+        one,
+        commonest(one.data.documents.map(({ id }) => homes.get(id))),
+      ]),
     );
-    if (this.#timer !== null) return; // the cut has moved on since
+    if (this.#timer !== null && tree === this.tree) return; // the cut has moved on since
     this.tree = tree;
     this.#k = Math.max(1, Math.min(count, tree.branches.length));
     this.#isCut = method === tree.method && this.#k === count && this.#agrees();
@@ -78,18 +88,28 @@ export class Dendrogram {
   }
 
   #drag(event) {
-    if (event.type === "pointerdown" && event.button === 0) {
+    // A finger anywhere but on the handle is scrolling the page.
+    const grips = event.pointerType !== "touch" || this.#handle.contains(event.target);
+    if (event.type === "pointerdown" && event.button === 0 && grips) {
       event.preventDefault();
       this.#plot.setPointerCapture(event.pointerId);
       this.#handle.focus({ preventScroll: true });
     }
     if (!this.#plot.hasPointerCapture(event.pointerId)) return;
-    const share = (event.clientX - this.#plot.getBoundingClientRect().left - LEFT) / (this.#width - LEFT);
+    const share =
+      (event.clientX - this.#plot.getBoundingClientRect().left - LEFT) / (this.#width - LEFT);
     this.#move(Math.floor((this.tree.branches.length + 1) ** share));
   }
 
   #press(event) {
-    const steps = { ArrowRight: 1, ArrowUp: 1, ArrowLeft: -1, ArrowDown: -1, PageUp: 10, PageDown: -10 };
+    const steps = {
+      ArrowRight: 1,
+      ArrowUp: 1,
+      ArrowLeft: -1,
+      ArrowDown: -1,
+      PageUp: 10,
+      PageDown: -10,
+    };
     const step = { ...steps, Home: -Infinity, End: Infinity }[event.key];
     if (step === undefined) return;
     event.preventDefault();
@@ -105,7 +125,7 @@ export class Dendrogram {
     clearTimeout(this.#timer);
     this.#timer = setTimeout(() => {
       this.#timer = null;
-      if (this.tree && this.#plot.offsetParent) this.cutAt(k);
+      if (this.tree) this.cutAt(k);
     }, PAUSE_MS);
   }
 
@@ -124,9 +144,12 @@ export class Dendrogram {
     ({ clientWidth: this.#width, clientHeight: this.#height } = this.#plot);
     const runs = this.#runs();
     replace(this.#drawing, this.#axis(), this.#lines(runs));
-    replace(this.#labels, runs.map((run) => this.#label(run)));
+    replace(
+      this.#labels,
+      runs.map((run) => this.#label(run)),
+    );
     const groups = counted(this.#k, "group");
-    replace(this.#handle, html("span", {}, this.#isCut ? `‹ ${groups} ›` : "‹ Drag ›"));
+    this.#handle.firstChild.textContent = `‹ ${this.#isCut ? groups : "Drag"} ›`;
     this.#handle.style.setProperty("--x", `${this.#x(this.#k + 0.5)}px`);
     this.#handle.classList.toggle("idle", !this.#isCut);
     Object.assign(this.#handle, {
@@ -182,14 +205,18 @@ export class Dendrogram {
     const end = (node) => (node.children ? this.#x(node.data.until) : this.#width);
     this.tree.root.eachAfter((node) => {
       const [one, other] = node.children ?? [];
-      const y = one ? (middles.get(one) + middles.get(other)) / 2 : this.#y((node.x0 + node.x1) / 2);
+      const y = one
+        ? (middles.get(one) + middles.get(other)) / 2
+        : this.#y((node.x0 + node.x1) / 2);
       if (one && runOf.get(one) === runOf.get(other)) runOf.set(node, runOf.get(one));
       middles.set(node, y);
       const stem = `M${node.parent ? end(node.parent) : 0} ${y}H${end(node)}`;
       const fork = one ? `M${end(node)} ${middles.get(one)}V${middles.get(other)}` : "";
       paths.set(runOf.get(node), (paths.get(runOf.get(node)) ?? "") + stem + fork);
     });
-    return [...paths].map(([run, d]) => svg("path", { d, class: "branch", style: colour(run?.colour) }));
+    return [...paths].map(([run, d]) =>
+      svg("path", { d, class: "branch", style: colour(run?.colour) }),
+    );
   }
 
   #label({ branches, colour: index, group }) {
@@ -205,7 +232,7 @@ export class Dendrogram {
         style: { top: `${top}px`, height: `${Math.max(1, height - 1)}px`, ...colour(index) },
         onclick: () => group && this.select(group),
       },
-      height >= LINE - 2 && [html("bdi", {}, name), html("small", {}, number(size))],
+      height >= LINE && [html("bdi", {}, name), html("small", {}, number(size))],
     );
   }
 }

@@ -3,7 +3,14 @@
 import { button, html } from "../../report/dom.js";
 import { choices, dialog, field, form } from "../controls.js";
 
-export const TREE_METHODS = ["average", "group-average", "centroid", "single", "complete", "bisecting"];
+export const TREE_METHODS = [
+  "average",
+  "group-average",
+  "centroid",
+  "single",
+  "complete",
+  "bisecting",
+];
 const FLAT_METHODS = ["kmeans", "medoids", "mixture"];
 const AUTO = ["auto", "Automatic"];
 
@@ -20,10 +27,14 @@ export class OptionsForm {
       html("optgroup", { label: "Trees" }, choices(TREE_METHODS.map((name) => [name]))),
       html("optgroup", { label: "Flat" }, choices(FLAT_METHODS.map((name) => [name]))),
     ),
-    vectors: html("select", { name: "vectors" }, choices([AUTO, ["tfidf", "TF-IDF"], ["encoder", "Encoder"]])),
+    vectors: html(
+      "select",
+      { name: "vectors" },
+      choices([AUTO, ["tfidf", "TF-IDF"], ["encoder", "Encoder"]]),
+    ),
     language: html("select", { name: "language" }, choices([AUTO, ...languages()])),
   };
-  #fieldsPlace = html("div");
+  #fieldsButton = button("Fields…", () => this.chooseFields());
 
   constructor(changed) {
     this.changed = changed;
@@ -35,7 +46,11 @@ export class OptionsForm {
       field("Method", method),
       field("Vectors", vectors),
       field("Language", language),
-      this.#fieldsPlace,
+      this.#fieldsButton,
+      button("Reset", () => {
+        this.reset(this.#source);
+        changed();
+      }),
     );
     this.element.addEventListener("change", () => this.element.reportValidity() && changed());
   }
@@ -45,7 +60,7 @@ export class OptionsForm {
     this.#fields = [];
     this.element.reset();
     this.set({ query: source.query ?? "" });
-    this.#fieldsPlace.replaceChildren(this.fieldsButton("Fields…") || "");
+    this.#fieldsButton.hidden = !source.fields.length;
   }
 
   set(values) {
@@ -66,11 +81,7 @@ export class OptionsForm {
     };
   }
 
-  fieldsButton(label) {
-    return this.#source.fields.length > 0 && button(label, () => this.#chooseFields());
-  }
-
-  #chooseFields() {
+  chooseFields() {
     const boxes = this.#source.fields.map((value) =>
       html("input", { type: "checkbox", value, checked: this.#fields.includes(value) }),
     );
@@ -81,8 +92,16 @@ export class OptionsForm {
     };
     const asked = dialog(
       "Which fields hold the text?",
-      html("p", { class: "quiet" }, "With none ticked, corymb reads those with usual names, such as title and text."),
-      html("div", { class: "row ticks" }, boxes.map((box) => html("label", {}, box, html("bdi", {}, box.value)))),
+      html(
+        "p",
+        { class: "quiet" },
+        "With none ticked, corymb reads those with usual names, such as title and text.",
+      ),
+      html(
+        "div",
+        { class: "row ticks" },
+        boxes.map((box) => html("label", {}, box, html("bdi", {}, box.value))),
+      ),
       form(apply, html("button", { class: "primary" }, "Group by these")),
     );
   }

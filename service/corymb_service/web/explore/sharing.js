@@ -9,7 +9,10 @@ const DOCUMENTS_FILE = "documents.json";
 const LONGEST_INLINE = 50_000; // characters of documents that a command may hold
 
 const FILES = {
-  html: ["Report", "This view as one HTML file, to send to someone. It holds the start of each text."],
+  html: [
+    "Report",
+    "This view as one HTML file, to send to someone. It holds the start of each text.",
+  ],
   xlsx: ["Excel", "Your rows, with each one’s cluster and label."],
   csv: ["CSV", "The same rows, as text."],
   json: ["JSON", "The result as the API gives it: labels, terms and ids."],
@@ -20,7 +23,10 @@ export function showDownloads({ source, options, result }) {
   const download = (format) =>
     activity.run("Writing the file…", async (signal) => {
       const body = { ...options, format, documents: source.documents };
-      const file = format === "json" ? asJson(result) : await (await send("cluster/file", { body, signal })).blob();
+      const file =
+        format === "json"
+          ? asJson(result)
+          : await (await send("cluster/file", { body, signal })).blob();
       save(`groups.${format}`, file);
       shown.close();
     });
@@ -46,7 +52,11 @@ export function showCode({ source, options }) {
     codeBlock("curl", curl(options, inline && `[${lines}]`)),
     codeBlock("Python", python(source, options)),
     (!inline || source.kind === "pasted") &&
-      html("p", {}, button(`Save ${DOCUMENTS_FILE}`, () => save(DOCUMENTS_FILE, asJson(source.documents)))),
+      html(
+        "p",
+        {},
+        button(`Save ${DOCUMENTS_FILE}`, () => save(DOCUMENTS_FILE, asJson(source.documents))),
+      ),
   );
 }
 
@@ -55,13 +65,19 @@ function curl(options, documents) {
     `curl '${address("cluster", options).replaceAll("'", "%27")}'`,
     hasKey() && '-H "Authorization: Bearer $KEY"',
     // The quotes keep the shell from expanding anything, and no line of JSON can be the end mark.
-    documents ? `--data-binary @- <<'END'\n${documents}\nEND\n` : `--data-binary @${DOCUMENTS_FILE}\n`,
-  ].filter(Boolean).join(" \\\n  ");
+    documents
+      ? `--data-binary @- <<'END'\n${documents}\nEND\n`
+      : `--data-binary @${DOCUMENTS_FILE}\n`,
+  ]
+    .filter(Boolean)
+    .join(" \\\n  ");
 }
 
 function python({ kind, name }, options) {
   const file = JSON.stringify(kind === "file" ? name : DOCUMENTS_FILE);
   const documents = kind === "example" ? "corymb.example()" : `corymb.read(${file})`;
-  const given = Object.entries(options).map(([option, value]) => `${option}=${JSON.stringify(value)}`);
+  const given = Object.entries(options).map(
+    ([option, value]) => `${option}=${JSON.stringify(value)}`,
+  );
   return `import corymb\n\nresult = corymb.cluster(${[documents, ...given].join(", ")})\nprint(result)\n`;
 }

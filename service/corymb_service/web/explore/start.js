@@ -3,7 +3,8 @@
 import { button, html } from "../../report/dom.js";
 import { fileButton, form } from "../controls.js";
 
-const PASTE = "One text on each line, CSV, JSON, or a response from Elasticsearch, OpenSearch, " +
+const PASTE =
+  "One text on each line, CSV, JSON, or a response from Elasticsearch, OpenSearch, " +
   "Solr or Meilisearch";
 
 export function startPage(open) {
@@ -29,7 +30,11 @@ export function startPage(open) {
       "div",
       { class: "start" },
       html("h2", {}, "See what your documents are about"),
-      html("p", { class: "lead quiet" }, "corymb groups texts by topic and names the groups. There is nothing to tune."),
+      html(
+        "p",
+        { class: "lead quiet" },
+        "corymb groups texts by topic and names the groups. There is nothing to tune.",
+      ),
       way(
         "Try the example",
         "Some search results for “jaguar”. How many different things does the word mean?",

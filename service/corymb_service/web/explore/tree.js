@@ -50,7 +50,10 @@ export class Tree {
 
   suits(source, options) {
     const [asked, built] = [treeOptions(options), this.asked].map((one) =>
-      JSON.stringify({ ...one, method: one.method === this.method ? this.asked.method : one.method }),
+      JSON.stringify({
+        ...one,
+        method: one.method === this.method ? this.asked.method : one.method,
+      }),
     );
     return source === this.source && asked === built;
   }
@@ -58,7 +61,10 @@ export class Tree {
   /** The nodes that are the groups of a cut, in drawing order. */
   cut(k) {
     const standing = ({ data, children }) => data.from <= k && (!children || data.until > k);
-    return this.root.descendants().filter(standing).sort((a, b) => a.x0 - b.x0);
+    return this.root
+      .descendants()
+      .filter(standing)
+      .sort((a, b) => a.x0 - b.x0);
   }
 
   /** The similarity of the last merge that a cut keeps. */
@@ -79,5 +85,11 @@ export class Tree {
 }
 
 function treeOptions({ query, vectors, language, fields, method }) {
-  return { query, vectors, language, fields, method: TREE_METHODS.includes(method) ? method : "auto" };
+  return {
+    query,
+    vectors,
+    language,
+    fields,
+    method: TREE_METHODS.includes(method) ? method : "auto",
+  };
 }

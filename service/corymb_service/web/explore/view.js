@@ -17,6 +17,7 @@ export class ExploreView {
   #shown = null;
 
   #activity = new Activity();
+  #growing = new Activity(); // of the tree, which must not cancel a regrouping
   #explorer = new Explorer();
   #options = new OptionsForm(() => this.#group());
   #dendrogram = new Dendrogram(
@@ -47,13 +48,14 @@ export class ExploreView {
     ),
   );
   #chartButtons = ["Treemap", "Dendrogram"].map((name, at) =>
-    button(name, () => this.#showChart(at).#drawTree(), { "aria-pressed": String(at === 0) }),
+    button(name, () => this.#showChart(at)),
   );
   element = html(
     "div",
     { class: "view explore", tabindex: -1 },
     this.#toolbar,
     this.#activity.element,
+    this.#growing.element,
     this.#start,
     this.#explorer.element,
   );
@@ -95,6 +97,7 @@ export class ExploreView {
     this.#start.hidden = source !== null;
     this.#toolbar.hidden = source === null;
     this.#setShown(null);
+    this.#dendrogram.clear();
     this.#showChart(0);
   }
 
@@ -124,7 +127,10 @@ export class ExploreView {
       this.#drawTree();
       return source.notes.join("\n");
     };
-    const remedy = !this.#shown && this.#options.fieldsButton("Choose the text fields…");
+    const remedy =
+      !this.#shown &&
+      source.fields.length > 0 &&
+      button("Choose the text fields…", () => this.#options.chooseFields());
     this.#activity.run(`Grouping ${counted(documents.length, "document")}…`, work, remedy);
   }
 
@@ -138,17 +144,18 @@ export class ExploreView {
       one.ariaPressed = at === chosen;
       this.#explorer.charts.children[at].hidden = at !== chosen;
     });
-    return this;
+    this.#drawTree();
   }
 
   /** A tree is only built once somebody looks at it. */
   #drawTree() {
+    this.#growing.stop();
     if (this.#dendrogram.element.hidden) return;
     const { source, options, result, previews } = this.#shown;
     const draw = (tree) => this.#dendrogram.show(tree, this.#explorer.groups, result.meta.method);
     if (this.#dendrogram.tree?.suits(source, options)) return draw(this.#dendrogram.tree);
     this.#dendrogram.clear();
-    this.#activity.run("Building the tree…", async (signal) => {
+    this.#growing.run("Building the tree…", async (signal) => {
       draw(await Tree.fetch(source, options, previews, signal));
     });
   }

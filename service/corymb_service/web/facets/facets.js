@@ -44,7 +44,12 @@ function showFacets(topics, hits) {
   for (const topic of [all, ...topics]) {
     const ids = new Set(topic.documents);
     const onchange = () => showHits(hits.filter((hit) => ids.has(hit.id)));
-    const radio = element("input", { type: "radio", name: "topic", checked: topic === all, onchange });
+    const radio = element("input", {
+      type: "radio",
+      name: "topic",
+      checked: topic === all,
+      onchange,
+    });
     const parts = [radio, element("bdi", {}, topic.label), element("small", {}, ids.size)];
     document.getElementById("facets").append(element("label", {}, ...parts));
   }

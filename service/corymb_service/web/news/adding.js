@@ -9,7 +9,13 @@ import { dialog, field, fileButton, form } from "../controls.js";
 export function showAdding(collection, added, dropped) {
   const activity = new Activity();
   const name = html("input", { name: "name", value: collection, required: "" });
-  const url = html("input", { name: "url", required: "", autofocus: !dropped, inputmode: "url", placeholder: "https://…" });
+  const url = html("input", {
+    name: "url",
+    required: "",
+    autofocus: !dropped,
+    inputmode: "url",
+    placeholder: "https://…",
+  });
   const add = (doing, work) =>
     name.reportValidity() &&
     activity.run(doing, async (signal) => {
@@ -18,20 +24,33 @@ export function showAdding(collection, added, dropped) {
       added(into);
       return report;
     });
-  const addFeed = () => add("Fetching the feed…", (into, signal) => subscribe(into, url.value.trim(), signal));
-  const addFile = (file) => add(`Adding ${file.name}…`, (into, signal) => store(into, file, signal));
+  const addFeed = () =>
+    add("Fetching the feed…", (into, signal) => subscribe(into, url.value.trim(), signal));
+  const addFile = (file) =>
+    add(`Adding ${file.name}…`, (into, signal) => store(into, file, signal));
   dialog(
     "Add news",
     field("To the collection (a new name makes one)", name),
     dropped
-      ? form(() => addFile(dropped), html("button", { class: "primary", autofocus: "" }, `Add ${dropped.name}`))
+      ? form(
+          () => addFile(dropped),
+          html("button", { class: "primary", autofocus: "" }, `Add ${dropped.name}`),
+        )
       : [
-          form(addFeed, field("The address of an RSS, Atom or JSON feed", url), html("button", { class: "primary" }, "Add the feed")),
+          form(
+            addFeed,
+            field("The address of an RSS, Atom or JSON feed", url),
+            html("button", { class: "primary" }, "Add the feed"),
+          ),
           html(
             "p",
             { class: "row" },
             fileButton("Choose a file…", addFile),
-            html("span", { class: "quiet" }, "An OPML list of feeds, or articles as CSV, Excel or JSON."),
+            html(
+              "span",
+              { class: "quiet" },
+              "An OPML list of feeds, or articles as CSV, Excel or JSON.",
+            ),
           ),
         ],
     activity.element,
@@ -47,11 +66,23 @@ async function subscribe(collection, url, signal) {
 
 async function store(collection, file, signal) {
   if (/\.opml$/i.test(file.name) || /<opml\b/i.test(await file.slice(0, 2000).text())) {
-    const { feeds, refused } = await call(collectionPath(collection, "feeds"), { body: file, signal });
+    const { feeds, refused } = await call(collectionPath(collection, "feeds"), {
+      body: file,
+      signal,
+    });
     const reasons = refused.map(({ url, error }) => `Refused ${url}: ${error}`);
-    return [`Added ${counted(feeds.length, "feed")}, to be fetched in the background.`, ...reasons].join("\n");
+    return [
+      `Added ${counted(feeds.length, "feed")}, to be fetched in the background.`,
+      ...reasons,
+    ].join("\n");
   }
   const { documents, notes } = await readFile(file, signal);
-  const { added, replaced } = await call(collectionPath(collection, "documents"), { body: { documents }, signal });
-  return [`Added ${counted(added, "article")}${replaced ? ` and replaced ${replaced}` : ""}.`, ...notes].join("\n");
+  const { added, replaced } = await call(collectionPath(collection, "documents"), {
+    body: { documents },
+    signal,
+  });
+  return [
+    `Added ${counted(added, "article")}${replaced ? ` and replaced ${replaced}` : ""}.`,
+    ...notes,
+  ].join("\n");
 }

@@ -1,14 +1,16 @@
 // A collection's feeds, with the failing ones first and why they fail.
 
 import { button, counted, html, pagedList, replace } from "../../report/dom.js";
+import { moment } from "../../report/times.js";
 import { Activity } from "../activity.js";
 import { call, collectionPath } from "../api.js";
-import { moment } from "./times.js";
 
 const ORDER = ["failing", "pending", "ok"];
 
 export class FeedList {
-  element = html("section", { class: "card feeds" });
+  element = html("section", { class: "card feeds", tabindex: -1 });
+  /** Leads to the list, which may be far down the page. */
+  alarm = button("", () => this.element.focus(), { class: "wrong", hidden: "" });
   #activity = new Activity();
 
   constructor(changed) {
@@ -18,14 +20,24 @@ export class FeedList {
   async load(collection, signal) {
     const { feeds } = await call(collectionPath(collection, "feeds"), { signal });
     feeds.sort((a, b) => ORDER.indexOf(a.status) - ORDER.indexOf(b.status));
-    const [failing, pending] = ORDER.map((status) => feeds.filter((feed) => feed.status === status).length);
+    const [failing, pending] = ORDER.map(
+      (status) => feeds.filter((feed) => feed.status === status).length,
+    );
+    this.alarm.hidden = !failing;
+    this.alarm.textContent = `${counted(failing, "feed")} failing`;
     replace(
       this.element,
       html("h2", {}, "Feeds"),
       html(
         "p",
         { class: "facts" },
-        html("span", {}, feeds.length ? counted(feeds.length, "feed") : "None. With one, new articles arrive by themselves."),
+        html(
+          "span",
+          {},
+          feeds.length
+            ? counted(feeds.length, "feed")
+            : "None. With one, new articles arrive by themselves.",
+        ),
         failing > 0 && html("span", { class: "wrong" }, `${failing} failing`),
         pending > 0 && html("span", {}, `${pending} waiting: refresh in a moment`),
       ),
@@ -44,7 +56,11 @@ export class FeedList {
       const onclick = () => confirmed() && this.#activity.run(doing, work);
       return button(label, onclick, { class: "inline", "aria-label": `${label}: ${name}` });
     };
-    const states = { failing: "Failing", pending: "Not fetched yet", ok: counted(entries ?? 0, "entry", "entries") };
+    const states = {
+      failing: "Failing",
+      pending: "Not fetched yet",
+      ok: counted(entries ?? 0, "entry", "entries"),
+    };
     return html(
       "li",
       { class: status },
@@ -55,7 +71,9 @@ export class FeedList {
         "p",
         { class: "row" },
         action("Fetch now", "Fetching the feed…", "POST", "/refresh"),
-        action("Remove", "Removing the feed…", "DELETE", "", () => confirm(`Remove ${name}? Its articles stay.`)),
+        action("Remove", "Removing the feed…", "DELETE", "", () =>
+          confirm(`Remove ${name}? Its articles stay.`),
+        ),
       ),
     );
   }

@@ -1,15 +1,26 @@
 // One story: its headline and sources, and on request its articles in time order.
 
-import { colour, counted, html, link, pagedList, replace, webAddress } from "../../report/dom.js";
+import { originOf } from "../../report/documents.js";
+import { colour, counted, html, link, pagedList, replace } from "../../report/dom.js";
+import { moment } from "../../report/times.js";
 import { Activity } from "../activity.js";
 import { call, collectionPath } from "../api.js";
-import { moment } from "./times.js";
 
 const SOURCES_SHOWN = 5;
 const MOST_ARTICLES = 2000;
 
+/** Previews of a collection's articles. */
+export async function articles(collection, ids, signal) {
+  const path = collectionPath(collection, "documents/preview");
+  return (await call(path, { body: { ids }, signal })).documents;
+}
+
+/** `story.lead` is the preview of its representative article. */
 export function storyCard(collection, story, rank) {
-  const { headline, label, summary, sources, size, reports } = story;
+  const { headline, label, summary, size, reports } = story;
+  const origin = originOf(story.lead ?? {});
+  const plain = (name) => name?.toLowerCase().replace(/^www\./, "");
+  const sources = story.sources.filter((name) => plain(name) !== plain(origin));
   const others = sources.length - SOURCES_SHOWN;
   return html(
     "article",
@@ -18,6 +29,7 @@ export function storyCard(collection, story, rank) {
       "p",
       { class: "facts" },
       size > 1 && label && html("bdi", { class: "kicker" }, label),
+      origin && html("bdi", {}, origin),
       moment(story.last),
     ),
     html("h2", { dir: "auto" }, link(story.url, headline || "An article with no text")),
@@ -26,7 +38,7 @@ export function storyCard(collection, story, rank) {
       html(
         "p",
         { class: "sources" },
-        sources.length > 1 ? "Also in " : "In ",
+        "Also in ",
         sources.slice(0, SOURCES_SHOWN).map((name, at) => [at > 0 && ", ", html("bdi", {}, name)]),
         others > 0 && ` and ${others} more`,
       ),
@@ -34,47 +46,50 @@ export function storyCard(collection, story, rank) {
       coverage(
         collection,
         story,
-        counted(size, "article") + (size > reports ? `, ${counted(size - reports, "reprint")} folded` : ""),
+        counted(size, "article") +
+          (size > reports ? `, ${counted(size - reports, "reprint")} folded` : ""),
       ),
   );
 }
 
 function coverage(collection, story, title) {
   const activity = new Activity();
-  const list = html("div");
+  const list = html("div", { class: "articles" });
   const load = async (signal) => {
-    const body = { ids: story.documents.slice(-MOST_ARTICLES) };
-    const stored = await call(collectionPath(collection, "documents/get"), { body, signal });
-    const { documents } = await call("preview", { body: stored, signal });
+    const documents = await articles(collection, story.documents.slice(-MOST_ARTICLES), signal);
     replace(list, pagedList(folded(documents, story.reprints), 20, report, { class: "coverage" }));
     return story.size > MOST_ARTICLES && `These are the last ${counted(MOST_ARTICLES, "article")}.`;
   };
-  const ontoggle = ({ target }) => target.open && !list.firstChild && activity.run("Fetching the articles…", load);
+  const ontoggle = ({ target }) =>
+    target.open && !list.firstChild && activity.run("Fetching the articles…", load);
   return html("details", { ontoggle }, html("summary", {}, title), activity.element, list);
 }
 
 /** Lists of the articles that are one text, each and all in time order. */
-function folded(articles, reprints) {
+function folded(previews, reprints) {
   const textOf = new Map(reprints.flatMap((ids) => ids.map((id) => [id, ids])));
-  const inOrder = articles.toSorted((a, b) => (a.date ?? "z").localeCompare(b.date ?? "z"));
+  const inOrder = previews.toSorted((a, b) => (a.date ?? "z").localeCompare(b.date ?? "z"));
   return [...Map.groupBy(inOrder, (one) => textOf.get(one.id) ?? one).values()];
 }
 
 function report([first, ...copies]) {
-  const origin = (one) => one.source || webAddress(one.url)?.hostname;
   const facts = (one, name) =>
     html("p", { class: "facts" }, one.date && moment(one.date), name && html("bdi", {}, name));
   return html(
     "li",
     {},
-    facts(first, origin(first)),
-    html("p", { dir: "auto" }, link(first.url, first.title ?? first.text?.slice(0, 200) ?? `Article ${first.id}`)),
+    facts(first, originOf(first)),
+    html(
+      "p",
+      { dir: "auto" },
+      link(first.url, first.title ?? first.text?.slice(0, 200) ?? `Article ${first.id}`),
+    ),
     copies.length > 0 &&
       html(
         "details",
         {},
         html("summary", {}, counted(copies.length, "reprint")),
-        copies.map((copy) => facts(copy, link(copy.url, origin(copy) ?? `Article ${copy.id}`))),
+        copies.map((copy) => facts(copy, link(copy.url, originOf(copy) ?? `Article ${copy.id}`))),
       ),
   );
 }

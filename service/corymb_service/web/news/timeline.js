@@ -1,7 +1,7 @@
 // The leading stories on one time axis, each from its first article to its last.
 
 import { arrowKeys, button, colour, html, number } from "../../report/dom.js";
-import { exactly } from "./times.js";
+import { exactly } from "../../report/times.js";
 
 const MOST_STORIES = 12;
 
@@ -31,6 +31,10 @@ export function timeline(all, choose) {
     { class: "card timeline" },
     html("h2", {}, "Timeline"),
     arrowKeys(html("div", {}, stories.map(row))),
-    html("p", { class: "ends" }, [start, end].map((time) => html("span", {}, exactly(time)))),
+    html(
+      "p",
+      { class: "ends" },
+      [start, end].map((time) => html("span", {}, exactly(time))),
+    ),
   );
 }

@@ -6,7 +6,7 @@ import { call, collectionPath } from "../api.js";
 import { choices, field, remember } from "../controls.js";
 import { showAdding } from "./adding.js";
 import { FeedList } from "./feeds.js";
-import { storyCard } from "./story.js";
+import { articles, storyCard } from "./story.js";
 import { timeline } from "./timeline.js";
 
 const PAGE = 25; // the lead story, and twelve rows of two
@@ -18,7 +18,10 @@ export class NewsView {
   #order = html(
     "select",
     { name: "order", onchange: () => this.#load() },
-    choices([["heat", "Top stories"], ["time", "Latest"]]),
+    choices([
+      ["heat", "Top stories"],
+      ["time", "Latest"],
+    ]),
   );
   #toolbar = html(
     "div",
@@ -28,6 +31,7 @@ export class NewsView {
     html(
       "div",
       { class: "row" },
+      this.#feeds.alarm,
       button("Refresh", () => this.#load()),
       button("Add news…", () => this.open()),
     ),
@@ -64,9 +68,17 @@ export class NewsView {
     });
   }
 
-  #stories(name, cursor, signal) {
+  async #stories(name, cursor, signal) {
     const options = { order: this.#order.value, limit: cursor ? PAGE - 1 : PAGE, cursor };
-    return call(collectionPath(name, "stories"), { options, signal });
+    const page = await call(collectionPath(name, "stories"), { options, signal });
+    const leads = await articles(
+      name,
+      page.stories.map((story) => story.representative),
+      signal,
+    );
+    for (const story of page.stories)
+      story.lead = leads.find(({ id }) => id === story.representative);
+    return page;
   }
 
   #show(name, first) {
@@ -86,7 +98,12 @@ export class NewsView {
     replace(
       this.#page,
       html("div", {}, shown.length ? [cards, more] : this.#nothingYet("No articles yet")),
-      html("aside", {}, timeline(first.stories, (at) => shown[at].focus()), this.#feeds.element),
+      html(
+        "aside",
+        {},
+        timeline(first.stories, (at) => shown[at].focus()),
+        this.#feeds.element,
+      ),
     );
   }
 
