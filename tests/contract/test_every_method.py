@@ -238,6 +238,17 @@ def test_what_all_texts_share_joins_no_topics(query, filler):
     assert "reading" not in str(result)
 
 
+def test_codes_that_start_alike_stay_apart():
+    chance = random.Random(0)
+    texts = [" ".join(f"part{n % 3}x{m}" for m in chance.sample(range(9), 5)) for n in range(30)]
+    result = corymb.cluster(texts, query="spares", language="en")
+    assert sorted(tuple({m % 3 for m in c.documents}) for c in result.clusters) == [
+        (0,),
+        (1,),
+        (2,),
+    ]
+
+
 def test_strays_use_up_no_group_of_k():
     result = corymb.cluster(snippets(15) + UNRELATED, k=4)
     assert sorted(len(topics_of(found) & TOPICS.keys()) for found in result.clusters) == [1] * 4

@@ -23,6 +23,7 @@ from corymb.vectors.piece_table import LANGUAGE
 from corymb.vectors.stem_vectors import meanings
 
 MEANING_WEIGHT = 0.5
+ENCODER_WEIGHT = 2
 SMALLEST_PARENT = 6
 LONGEST_RESULT_LIST = 2000  # rows; the similarity matrix grows with the square
 _LONGEST_WITHOUT_QUERY = 500
@@ -59,19 +60,26 @@ def group_results(prepared: Prepared, options: ClusterOptions) -> tuple[list[Int
 
 def _compare(prepared: Prepared, options: ClusterOptions) -> tuple[Floats, Floats, str]:
     """The similarities that keep a row in a group, those that form groups, and their name."""
-    if prepared.vectors != "tfidf":
-        similarities = _cosines(centred(prepared.rows)) ** 2
-        return similarities, similarities, prepared.vectors
+    if prepared.vectors == "given":
+        cosines = _cosines(centred(prepared.rows))
+        return cosines, cosines**2, "given"
     urls = [prepared.documents[at].url for at in prepared.originals.tolist()]
-    shared = _cosines(evidence(prepared.corpus, urls, prepared.query_columns))
-    if _are_snippets(prepared):  # word vectors blur a query's senses as much as they help
-        return shared, shared, "tfidf"
-    words = _cosines(prepared.tfidf)
-    shared, similarities = shared * (words > 0), (shared + words) / 2
-    if options.vectors == "auto" and prepared.corpus.language == LANGUAGE:
-        related = _cosines(centred(meanings(prepared.corpus, prepared.tfidf)))
-        return shared, similarities + MEANING_WEIGHT * related, "blend"
-    return shared, similarities, "tfidf"
+    shared = similarities = _cosines(evidence(prepared.corpus, urls, prepared.query_columns))
+    if not _are_snippets(prepared):
+        words = _cosines(prepared.tfidf)
+        shared, similarities = shared * (words > 0), (shared + words) / 2
+    if prepared.vectors == "encoder":
+        similarities = similarities + ENCODER_WEIGHT * _cosines(centred(prepared.rows)) ** 2
+        return similarities, similarities, "encoder"
+    # Word vectors blur a query's senses as much as they help.
+    if (
+        options.vectors == "tfidf"
+        or prepared.corpus.language != LANGUAGE
+        or _are_snippets(prepared)
+    ):
+        return shared, similarities, "tfidf"
+    related = _cosines(centred(meanings(prepared.corpus, prepared.tfidf)))
+    return shared, similarities + MEANING_WEIGHT * related, "blend"
 
 
 def _are_snippets(prepared: Prepared) -> bool:

@@ -31,29 +31,40 @@ _LANGUAGES_OF = {
 
 def detect_language(documents: Sequence[Document]) -> str:
     """Scripts and function words settle most inputs at once. A model reads the rest."""
-    sample = _sample(documents)
-    return _by_script(sample) or _by_function_words(sample) or _by_model(sample)
+    texts = _sample(documents)
+    is_many = len(texts) > _SAMPLE_DOCUMENTS // 2  # then a quarter is usually enough
+    if is_many and (language := _by_signs(_excerpts(texts[::4], _SAMPLE_CHARACTERS // 4))):
+        return language
+    sample = _excerpts(texts, _SAMPLE_CHARACTERS)
+    return _by_signs(sample) or _by_plainness(sample) or _by_model(sample)
 
 
-def _sample(documents: Sequence[Document]) -> str:
-    """The same text for any order of the documents."""
-    length = _SAMPLE_CHARACTERS // max(1, min(len(documents), _SAMPLE_DOCUMENTS))
+def _sample(documents: Sequence[Document]) -> list[str]:
+    """The same texts for any order of the documents. Copies count once."""
     if len(documents) > 20 * _SAMPLE_DOCUMENTS:  # those of middling length are cheap to pick
         sizes = np.array([len(d.title) + len(d.text) for d in documents])
-        low, high = np.quantile(
-            sizes[sizes >= min(sizes.max(), 1)], [0.5, 0.5 + 500 / len(sizes)], method="lower"
-        )
+        shares = [0.5, 0.5 + 500 / len(sizes)]
+        low, high = np.quantile(sizes[sizes >= min(sizes.max(), 1)], shares, method="lower")
         middling = np.flatnonzero((sizes >= low) & (sizes <= high))
         documents = [documents[at] for at in middling.tolist()]
-    texts = {(d.text if len(d.text) > len(d.title) else d.title)[: 5 * length] for d in documents}
+    texts = {d.text if len(d.text) > len(d.title) else d.title for d in documents}
     if len(texts) > _SAMPLE_DOCUMENTS:
-        texts = set(nsmallest(_SAMPLE_DOCUMENTS, texts, key=_shuffled))
-    plain = strip_markup("\0".join(sorted(texts))).split("\0")
+        return nsmallest(_SAMPLE_DOCUMENTS, texts, key=_shuffled)
+    return sorted(texts)
+
+
+def _excerpts(texts: list[str], characters: int) -> str:
+    length = characters // max(1, len(texts))
+    plain = strip_markup("\0".join([text[: 5 * length] for text in texts])).split("\0")
     return " ".join([text.lstrip()[:length] for text in plain])
 
 
+def _by_signs(sample: str) -> str | None:
+    return _by_script(sample) or _by_function_words(sample)
+
+
 def _shuffled(text: str) -> tuple[int, str]:
-    return zlib.crc32(text.encode(errors="replace")), text
+    return zlib.crc32(text[:200].encode(errors="replace")), text
 
 
 def _by_script(sample: str) -> str | None:
@@ -77,9 +88,19 @@ def _by_function_words(sample: str) -> str | None:
     (best, most), (_, next_most) = sorted(votes.items(), key=lambda v: (-round(v[1], 6), v[0]))[:2]
     if most >= max(2, 0.6 * len(words) ** 0.5) and most >= 1.5 * next_most:
         return best
-    # A few plain words, such as tags or keywords, tell a model nothing either.
-    plain = len(sample) - len(sample.encode("ascii", "ignore")) <= 2 + len(sample) // 100
-    return "en" if len(words) < 100 and plain and most <= votes["en"] + 1 else None
+    return None
+
+
+def _by_plainness(sample: str) -> str | None:
+    """A few plain words, such as tags or keywords, would tell a model nothing."""
+    words = sample.lower().split()
+    foreign = (LANGUAGE_BITS.keys() & words) - FUNCTION_WORDS["en"]
+    accents = len(sample) - len(sample.encode("ascii", "ignore"))
+    return (
+        "en"
+        if len(words) < 100 and len(foreign) < 2 and accents <= 2 + len(sample) // 100
+        else None
+    )
 
 
 def _by_model(sample: str) -> str:

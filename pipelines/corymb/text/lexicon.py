@@ -104,14 +104,15 @@ class Lexicon:
         readable = [word if len(word) <= _LONGEST_WORD else "" for word in words]
         folded = fold_all(readable, self.language)
         stems = stem_all(folded, self.language)
+        keys = keys_of(stems)
         bits = np.fromiter(map(LANGUAGE_BITS.get, folded, repeat(0)), np.uint64)
         bits[list(compress(count(), map(ACRONYMS.__contains__, words)))] = 0
         kinds = kinds_of(folded)
         if self.language in LISTED:
             kinds[bits & 1 << LISTED.index(self.language) > 0] = STOP
         known = len(self.spellings)
-        self.keys = _extended(self.keys, known, keys_of(stems))
-        self.roots = _extended(self.roots, known, roots_of(stems))
+        self.keys = _extended(self.keys, known, keys)
+        self.roots = _extended(self.roots, known, roots_of(stems, keys))
         self.kinds = _extended(self.kinds, known, kinds)
         self.language_bits = _extended(self.language_bits, known, bits)
         self.is_foreign = _extended(self.is_foreign, known, (bits > 0) & (kinds != STOP))

@@ -52,13 +52,19 @@ def keys_of(stems: list[str]) -> Ints:
     return np.fromiter(map(xxh3_64_intdigest, map(str.encode, stems)), np.uint64)
 
 
-def roots_of(stems: list[str]) -> Ints:
-    """Each stem's first letters, as a link would spell them, in UTF-16 packed into one number."""
+def roots_of(stems: list[str], keys: Ints) -> Ints:
+    """Each stem's first letters, as a link would spell them, in UTF-16 packed into one number.
+
+    Numbers and codes differ at their ends, so they keep their keys.
+    """
     starts = np.array(_without_accents(stems), f"U{ROOT_LENGTH}")
-    return starts.view(np.uint32).astype("<u2").view("<u8")
+    is_word = np.fromiter(map(str.isalpha, stems), bool)
+    return np.where(is_word, starts.view(np.uint32).astype("<u2").view("<u8"), keys)
 
 
 def _without_accents(words: list[str]) -> list[str]:
+    if "".join(words).isascii():
+        return words
     plain = list(words)
     for index in (~np.fromiter(map(str.isascii, words), bool)).nonzero()[0].tolist():
         apart = unicodedata.normalize("NFD", words[index])
