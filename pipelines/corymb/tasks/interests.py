@@ -20,7 +20,6 @@ from corymb.options.lookups import InterestOptions, ListInterestOptions
 from corymb.readers import as_records
 from corymb.tasks.assemble import groups_of
 from corymb.text.corpus import Corpus
-from corymb.vectors.dense import normalized
 from corymb.vectors.index import Index
 from corymb.vectors.pool import Pool, largest
 from corymb.vectors.tfidf import inverse_frequency
@@ -148,7 +147,7 @@ class _Reading:
         self._meanings = np.zeros((len(pool), 0), np.float32)
         if index.has_vectors:
             self._mean = index.mean_vector()
-            self._meanings = normalized(own.vectors(slots) - self._mean)
+            self._meanings = unit(own.vectors(slots) - self._mean)
 
     def groups(self, most: int) -> list[Ints]:
         """Up to so many groups of rows, largest first."""
@@ -182,8 +181,8 @@ class _Reading:
         """The unread slots that suit these rows, best first, and their scores."""
         slots, scores = self._nearest(rows, CANDIDATES)
         if self.index.has_vectors and len(slots):
-            wanted = normalized(self._meanings[rows].sum(axis=0, keepdims=True))[0]
-            meanings = normalized(self.index.vectors(slots) - self._mean) @ wanted
+            wanted = unit(self._meanings[rows].sum(axis=0, keepdims=True))[0]
+            meanings = unit(self.index.vectors(slots) - self._mean) @ wanted
             scores = (scores + meanings.clip(0)) / 2
         order = largest(scores, len(slots))
         return slots[order], scores[order]

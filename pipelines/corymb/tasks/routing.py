@@ -18,7 +18,6 @@ from corymb.tasks.assemble import groups_of
 from corymb.tasks.evaluate import known_labels
 from corymb.text.corpus import Corpus
 from corymb.text.words import WORD
-from corymb.vectors.dense import normalized
 from corymb.vectors.index import Index
 from corymb.vectors.pool import Pool, largest, positions
 from corymb.vectors.tfidf import inverse_frequency
@@ -92,7 +91,7 @@ class Classes:
         elif options.method == "linear" and len(self.names) > 1:
             self._words, self._meanings, self._offsets = _linear(words, meanings, self._classes)
         else:
-            self._words, self._meanings = self._centroids, normalized(members @ meanings).T
+            self._words, self._meanings = self._centroids, unit(members @ meanings).T
 
     @property
     def nbytes(self) -> int:
@@ -159,7 +158,7 @@ class Classes:
         words = csr_array(cells, (len(pool), len(self._keys)))
         if not self._blends:
             return words, np.zeros((len(pool), 0), np.float32)
-        meanings = normalized(pool.index.vectors(pool.slots) - self._mean)
+        meanings = unit(pool.index.vectors(pool.slots) - self._mean)
         share = MEANING_WEIGHT[self._options.method] / pool.sizes.clip(5).astype(np.float32)
         return words, meanings * np.sqrt(share)[:, None]
 

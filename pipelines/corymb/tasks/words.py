@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from corymb.arrays import Ints
+from corymb.arrays import Ints, unit
 from corymb.blas import one_blas_thread
 from corymb.clustering.methods import partition
 from corymb.options.base import takes
@@ -23,7 +23,6 @@ from corymb.text.corpus import Corpus
 from corymb.text.lexicon import lexicon_for
 from corymb.text.tokens import term_keys
 from corymb.vectors.contexts import vocabulary
-from corymb.vectors.dense import normalized
 from corymb.vectors.index import Index
 from corymb.vectors.pool import largest
 
@@ -76,7 +75,7 @@ class WordClusters:
         evidence = np.log1p(words.frequency)
         groups.sort(key=lambda rows: -self._coherence(rows) * evidence[rows].sum() ** 0.5)
         sums = [words.vectors[rows].sum(axis=0) for rows in groups]
-        self._centres = normalized(np.reshape(sums, (len(groups), words.vectors.shape[1])))
+        self._centres = unit(np.reshape(sums, (len(groups), words.vectors.shape[1])))
         self._cluster_of = np.full(len(words.keys), -1)
         self.clusters: list[WordCluster] = []
         for number, rows in enumerate(groups):

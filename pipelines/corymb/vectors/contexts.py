@@ -6,11 +6,11 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from corymb import progress
-from corymb.arrays import Floats, Ints, Sparse, run_starts
+from corymb.arrays import Floats, Ints, Sparse, run_starts, unit
 from corymb.text.collocations import adjacent_terms, best_pairs
 from corymb.text.corpus import Corpus
 from corymb.text.words import WORD, join_words
-from corymb.vectors.dense import centred, lsa, normalized
+from corymb.vectors.dense import centred, lsa
 from corymb.vectors.index import meanings
 from corymb.vectors.pool import largest, positions
 
@@ -74,7 +74,7 @@ def vocabulary(corpus: Corpus, size: int) -> Vocabulary:
         [names[at] for at in kept],
         [keys[at] for at in kept],
         frequency[chosen[kept]],
-        normalized(vectors[kept]),
+        unit(vectors[kept]),
         touching.tocsr()[kept][:, kept],
     )
 

@@ -5,14 +5,14 @@ answers never do, totals are whole numbers, and whatever is summed or tied goes 
 """
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Self
 
 import numpy as np
 from scipy.sparse import csr_array
 from xxhash import xxh3_64_intdigest
 
-from corymb.arrays import Bools, Floats, Ints, run_starts, spans
+from corymb.arrays import Bools, Floats, Ints, run_starts, spans, unit
 from corymb.documents import Document, DocumentId
 from corymb.text.corpus import Corpus
 from corymb.text.detection import detect_language
@@ -21,7 +21,6 @@ from corymb.text.lexicon import Lexicon, lexicon_for
 from corymb.text.site_names import USUAL_ENDING, split_titles
 from corymb.text.tokens import Tokens, tokenize
 from corymb.text.words import SITE, bare
-from corymb.vectors.dense import normalized
 from corymb.vectors.postings import Growing, Postings
 from corymb.vectors.tfidf import TITLE_WEIGHT
 
@@ -62,7 +61,7 @@ class Index:
         self._meanings.extend(np.zeros((1, WIDTH)))  # for a word that has none yet
 
         self._ending_of: dict[int, str] = {}
-        self._ending_in: defaultdict[str, set[int]] = defaultdict(set)
+        self._ending_in: defaultdict[str, dict[int, int]] = defaultdict(dict)  # titles' hashes
         self._site_names: set[str] = set()
         self._total()
 
@@ -164,7 +163,7 @@ class Index:
 
     def vectors(self, slots: Ints) -> Floats:
         """The sum of each document's word vectors, at unit length."""
-        return normalized(self._vectors.values.take(slots, axis=0).astype(np.float32))
+        return np.asarray(unit(self._vectors.values.take(slots, axis=0).astype(np.float32)))
 
     def mean_vector(self) -> Floats:
         """What the documents' vectors have in common, from a sample that their content picks."""
@@ -271,19 +270,29 @@ class Index:
         touched = set()
         for number in self._ending_of.keys() & changes.keys():
             touched.add(ending := self._ending_of.pop(number))
-            self._ending_in[ending].remove(number)
+            del self._ending_in[ending][number]
         numbers = list(documents)
-        for position, (*_, ending) in split_titles(list(documents.values())).items():
+        for position, (*start, ending) in split_titles(list(documents.values())).items():
             touched.add(ending)
             self._ending_of[numbers[position]] = ending
-            self._ending_in[ending].add(numbers[position])
+            self._ending_in[ending][numbers[position]] = hash(tuple(start))
         turned = {
             ending
             for ending in touched
-            if (len(self._ending_in[ending]) >= USUAL_ENDING) != (ending in self._site_names)
+            if _is_usual(self._ending_in[ending].values()) != (ending in self._site_names)
         }
         self._site_names ^= turned
         return {number for ending in turned for number in self._ending_in[ending]} - changes.keys()
+
+
+def _is_usual(titles: Iterable[int]) -> bool:
+    """Whether enough different titles share an ending. Reprints of one headline do not count."""
+    different = set()
+    for title in titles:
+        different.add(title)
+        if len(different) == USUAL_ENDING:
+            return True
+    return False
 
 
 def meanings(words: Sequence[str]) -> Floats:

@@ -80,7 +80,7 @@ def test_an_ending_is_a_site_name_only_while_enough_titles_have_it():
     for number, tree in enumerate(["Oak", "Elm", "Ash"]):
         write(index, stored, {number: Document(number, f"{tree} falls - Gazette")})
         assert Query("gazette", index).unknown == (["gazette"] if number == 2 else [])
-    write(index, stored, {0: None})
+    write(index, stored, {0: Document(0, "Elm falls - Gazette")})
     assert Query("gazette", index).unknown == []
 
 

@@ -2,11 +2,10 @@
 
 import numpy as np
 
-from corymb.arrays import Floats, Ints
+from corymb.arrays import Floats, Ints, unit
 from corymb.tasks.expansion.query import Query
 from corymb.tasks.expansion.ranking import POOL_SIZE, Ranking
 from corymb.text.words import WORD
-from corymb.vectors.dense import normalized
 from corymb.vectors.pool import largest
 
 SHORTLIST, CANDIDATES = 150, 55  # words, before and after their meaning is weighed
@@ -61,6 +60,6 @@ def _candidates(ranking: Ranking, query: Query, values: Floats) -> Ints:
     columns = largest(promise, SHORTLIST)
     promise = promise[columns]
     if pool.index.has_vectors:
-        suits = normalized(pool.index.word_vectors(word_of[columns])) @ ranking.subject
+        suits = unit(pool.index.word_vectors(word_of[columns])) @ ranking.subject
         promise *= np.exp(SUBJECT_BIAS * suits)
     return columns[largest(promise, CANDIDATES)]

@@ -4,11 +4,10 @@ from collections import Counter
 
 import numpy as np
 
-from corymb.arrays import Floats, Ints
+from corymb.arrays import Floats, Ints, unit
 from corymb.documents import Document
 from corymb.text.tokens import tokenize
 from corymb.text.words import SITE, bare
-from corymb.vectors.dense import normalized
 from corymb.vectors.index import WIDTH, Index, meanings
 from corymb.vectors.tfidf import inverse_frequency
 
@@ -42,4 +41,4 @@ class Query:
         self.idf = inverse_frequency(frequency, self.size)
         self.vector: Floats = np.zeros(WIDTH, np.float32)
         if index.has_vectors and known:
-            self.vector = normalized(meanings(words).sum(axis=0, keepdims=True))[0]
+            self.vector = unit(meanings(words).sum(axis=0, keepdims=True))[0]

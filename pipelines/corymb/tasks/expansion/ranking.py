@@ -4,9 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from corymb.arrays import Floats, Ints
+from corymb.arrays import Floats, Ints, unit
 from corymb.tasks.expansion.query import Query
-from corymb.vectors.dense import normalized
 from corymb.vectors.index import Index
 from corymb.vectors.pool import Pool, largest
 
@@ -49,13 +48,13 @@ def rank(index: Index, query: Query) -> Ranking:
     if index.has_vectors:
         vectors = index.vectors(pool.slots)
         mean = vectors.mean(axis=0)
-        distinct = normalized(vectors - mean)
-        wanted = normalized((query.vector - _QUERY_CENTRING * mean)[None])[0]
+        distinct = unit(vectors - mean)
+        wanted = unit((query.vector - _QUERY_CENTRING * mean)[None])[0]
         scores += MEANING_WEIGHT * (distinct @ wanted)
         similarities += NEIGHBOUR_MEANING * (distinct @ distinct.T)
     scores = _smoothed(_stretched(scores), similarities)
     if index.has_vectors:
-        subject = normalized((subject + 2 * scores**2 @ vectors / (scores**2).sum())[None])[0]
+        subject = unit((subject + 2 * scores**2 @ vectors / (scores**2).sum())[None])[0]
     read = pool.read(largest(scores, DOCUMENTS_READ))
     return Ranking(pool, scores, direct[pool.slots].mean(), emphasis, subject, *read)
 

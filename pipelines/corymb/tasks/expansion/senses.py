@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from corymb.arrays import Ints
+from corymb.arrays import Ints, unit
 from corymb.clustering.aspects import join_aspects
 from corymb.clustering.neighbourhoods import (
     SENSES,
@@ -17,7 +17,6 @@ from corymb.tasks.expansion.query import Query
 from corymb.tasks.expansion.terms import Sense, shares
 from corymb.text.corpus import Corpus
 from corymb.text.words import bare
-from corymb.vectors.dense import normalized
 from corymb.vectors.index import Index
 from corymb.vectors.pool import Pool
 from corymb.vectors.tfidf import QUERY_WEIGHT, tfidf
@@ -78,7 +77,7 @@ def _unrelated_groups(index: Index, query: Query, slots: Ints) -> list[Ints]:
     similarities = shared = pool.similarities(pool.weighted(weights))
     if index.has_vectors:
         vectors = index.vectors(slots)
-        vectors = normalized(vectors - np.outer(vectors @ query.vector, query.vector))
+        vectors = unit(vectors - np.outer(vectors @ query.vector, query.vector))
         similarities = shared + _MEANING_WEIGHT * (vectors @ vectors.T).clip(0) ** 2
         np.fill_diagonal(similarities, 0)
     grain, related = _SNIPPETS if pool.sizes.mean() <= _SNIPPET_TERMS else _LONG_TEXTS
