@@ -18,6 +18,7 @@ from corymb.readers import as_records
 from corymb.text.collocations import Measure, adjacent_terms, best_pairs
 from corymb.text.corpus import Corpus, analyze
 from corymb.text.words import join_words
+from corymb.vectors.pool import positions
 from corymb.vectors.tfidf import TITLE_WEIGHT, inverse_frequency, weigh
 
 
@@ -106,7 +107,7 @@ class Vectorizer(TransformerMixin, BaseEstimator):  # type: ignore[misc]
 
     def _features(self, corpus: Corpus) -> Ints:
         """The feature of each of a corpus's columns, or -1. Column -1 has none either."""
-        return np.append(_positions(corpus.keys, self._keys), -1)
+        return np.append(positions(corpus.keys, self._keys), -1)
 
     def _count(self, corpus: Corpus, counts: Sparse) -> Sparse:
         """A corpus's counts, in the columns of the features."""
@@ -115,7 +116,7 @@ class Vectorizer(TransformerMixin, BaseEstimator):  # type: ignore[misc]
         cells: list[tuple[Floats, Ints, Ints]] = [(counts.data, owners, features[counts.indices])]
         if len(self._pairs):
             places, pairs = adjacent_terms(features[corpus.columns], size)
-            found = _positions(pairs, self._pairs)
+            found = positions(pairs, self._pairs)
             weights = np.array([1, TITLE_WEIGHT], np.float32)[corpus.tokens.in_title()[places]]
             cells.append((weights, corpus.tokens.owners()[places], found + size * (found >= 0)))
         values, rows, columns = map(np.concatenate, zip(*cells, strict=True))
@@ -127,9 +128,3 @@ class Vectorizer(TransformerMixin, BaseEstimator):  # type: ignore[misc]
 
 def _frequencies(counts: Sparse) -> Ints:
     return np.bincount(counts.indices, minlength=counts.shape[1])
-
-
-def _positions(values: Ints, ordered: Ints) -> Ints:
-    """Where each value stands in `ordered`, or -1."""
-    found = ordered.searchsorted(values) % len(ordered)
-    return np.where(ordered[found] == values, found, -1)

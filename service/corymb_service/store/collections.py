@@ -6,6 +6,7 @@ import secrets
 import time
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 import sqlalchemy as sa
@@ -271,6 +272,7 @@ def checked_name(name: str) -> str:
     return name
 
 
+@lru_cache(maxsize=256)  # building the query costs as much as running it
 def _named(name: str) -> sa.Select[*tuple[Any, ...]]:
     return collections.select().where(collections.c.name == checked_name(name))
 
