@@ -25,8 +25,9 @@ SAMPLE = 10_000  # rows that find the groups, unless there are many groups
 SAMPLE_PER_GROUP = 100
 FIRST_ROUNDS, LAST_ROUNDS = 4, 6
 STEP = 0.75  # the least share of the groups that a stage of merging leaves
-SHARP_DROP = 3  # in confusion, which no stage passes while the number of groups is open
-OVERHEAD = 1.75  # nats that any grouping costs, beside naming a row's group; more favours more
+SHARP_DROP = 2  # in confusion, which no stage passes while the number of groups is open
+CLEAR_DROP, CLEAR_BONUS = 4, 1.1  # so deep a drop marks real topics, and their stage is favoured
+OVERHEAD = 2.1  # nats that any grouping costs, beside naming a group; more gives more groups
 
 
 def consolidate(evidence: Evidence, sketch: Floats, k: int | None, most: int = 0) -> Ints:
@@ -68,23 +69,30 @@ def _merge_to(groups: Refinement, k: int) -> Refinement:
     start = groups.k
     while groups.k > k:
         _merge(groups, _tree(groups.assess()[1]), k)
-        report("Merging groups", start - groups.k, start - k)
+        report("Merging groups", start - max(groups.k, k), start - k)
     return groups
 
 
 def _merge_to_best(groups: Refinement) -> Sparse:
     """Merges down to one group, and returns the stage that gains most for what it costs."""
-    start, stages = groups.k, []
+    start, stages, before = groups.k, [], 0.0
     while groups.k > 1:
         fit, confusion = groups.assess()
-        stages.append((fit, groups.shares))
-        tree = _tree(confusion)
-        bar = min(1 / confusion.max(), tree.floors.max() / SHARP_DROP)
-        _merge(groups, tree, 1 + int(np.count_nonzero(tree.floors < bar)))
+        bonus = CLEAR_BONUS if before > CLEAR_DROP * confusion.max() else 1
+        stages.append((fit, bonus / (np.log(groups.k) + OVERHEAD), groups.shares))
+        tree, before = _tree(confusion), confusion.max()
+        _merge(groups, tree, _k_at_sharp_drop(tree))
         report("Merging groups", start - groups.k, start - 1)
     whole = groups.assess()[0]
-    worth = [(fit - whole) / (np.log(shares.shape[1]) + OVERHEAD) for fit, shares in stages]
-    return stages[int(np.argmax(worth))][1] if max(worth) > 0 else groups.shares
+    worth = [((fit - whole) * rate, shares) for fit, rate, shares in stages]
+    return max([(0, groups.shares), *worth], key=lambda stage: stage[0])[1]
+
+
+def _k_at_sharp_drop(tree: Tree) -> int:
+    """The number of groups at the last sharp drop in confusion that the next stage could pass."""
+    merges = tree.floors[: tree.leaves - int(STEP * tree.leaves)]
+    drops = np.flatnonzero(merges[:-1] > SHARP_DROP * merges[1:])
+    return tree.leaves - 1 - int(drops[-1]) if len(drops) else 1
 
 
 def _tree(confusion: Floats) -> Tree:

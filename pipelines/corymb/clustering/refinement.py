@@ -68,7 +68,7 @@ class Refinement:
         return vstack([block.shares for block in self._blocks], "csr")
 
     def step(self) -> None:
-        """Shares every row out again."""
+        """Shares every row out again. A group left with less than a row is dropped."""
         groups = _Groups(self._blocks)
 
         def move(block: _Block) -> _Block:
@@ -76,6 +76,9 @@ class Refinement:
             return _Block(block.evidence, _shares(scores, groups.rivals, REACH))
 
         self._blocks = in_threads(move, self._blocks)
+        alive = sum(np.bincount(b.shares.indices, b.shares.data, self.k) for b in self._blocks) >= 1
+        if not np.all(alive):
+            self.merge((np.cumsum(alive) - 1).clip(0))
 
     def merge(self, into: Ints) -> None:
         """Makes each group a part of the group whose number `into` gives."""
@@ -98,9 +101,9 @@ class Refinement:
 
         fits, parts = zip(*in_threads(weigh, self._blocks), strict=True)
         doubts = vstack(parts, "csr")
-        # A group that has lost all its rows comes out confused with any other.
         sizes = doubts.sum(axis=0, dtype=float) + _TINY
         confusion = (dense(doubts.T @ doubts) + _TINY) * doubts.shape[0] / np.outer(sizes, sizes)
+        np.fill_diagonal(confusion, 0)
         return float(np.concatenate(fits).mean()), confusion
 
 

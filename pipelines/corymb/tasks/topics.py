@@ -16,14 +16,15 @@ from corymb.vectors import blend
 from corymb.vectors.dense import centred
 from corymb.vectors.piece_table import LANGUAGE
 
-MOST_TOPICS = 300  # that are chosen without `k`
+MOST_TOPICS = 500  # without `k`
 ROWS_PER_CHILD = 10
 
 
 def group_topics(prepared: Prepared, options: ClusterOptions) -> tuple[list[Ints], dict[str, Any]]:
     """Each row's group at each level, and the facts for the result's `meta`."""
     evidence, sketch, vectors = _views(prepared, options)
-    most = min(int(2 * len(evidence) ** 0.5), MOST_TOPICS)
+    root = len(evidence) ** 0.5
+    most = int(min(3 * root, 120 + root / 2, MOST_TOPICS))
     levels = [consolidate(evidence, sketch, options.k, most)]
     while len(levels) < (options.depth or (1 if options.k else 2)):
         levels.append(_subtopics(evidence, sketch, levels[-1]))

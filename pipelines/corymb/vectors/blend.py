@@ -6,6 +6,7 @@ from scipy.sparse import csr_array, hstack
 from corymb.arrays import Bools, Floats, Ints, Sparse, unit
 from corymb.blas import one_blas_thread
 from corymb.text.corpus import Corpus
+from corymb.text.words import NUMBER
 from corymb.threads import in_threads
 from corymb.vectors import characters
 from corymb.vectors.dense import centred, lsa
@@ -18,7 +19,7 @@ SHORT = 12  # terms; in a document this short, even a word seen once is worth it
 MEANING_RARITY = 0.35  # the power of IDF among word vectors, whose lengths do the rest
 MEANING_WIDTH = 160
 WHITENING = 0.25  # the power of its variance by which a wide axis is narrowed
-SKETCH_MEANINGS, SKETCH_TERMS = 96, 32  # axes
+SKETCH_MEANINGS, SKETCH_TERMS = 96, 64  # axes; with fewer, a large topic crowds out small ones
 SKETCH_TERM_WEIGHT = 0.75
 _COVARIANCE_ROWS = 4000
 _BLOCK_ROWS = 1024
@@ -48,7 +49,7 @@ def meanings(corpus: Corpus, tfidf: Sparse) -> Floats:
 
     wanted, widths = _is_shared(tfidf), np.diff(tfidf.indptr)
     wanted[tfidf.indices[(widths <= SHORT).repeat(widths)]] = True
-    columns = np.flatnonzero(wanted)
+    columns = np.flatnonzero(wanted & (corpus.kinds != NUMBER))
     weights = _scaled(tfidf, _idf(tfidf) ** (MEANING_RARITY - 1))[:, columns]
     return evened(weights @ word_vectors(corpus.spellings(columns)))
 

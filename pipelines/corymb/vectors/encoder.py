@@ -12,17 +12,18 @@ from safetensors.numpy import load_file
 from tokenizers import Tokenizer, Truncation
 
 from corymb import progress
-from corymb.arrays import Floats, Ints, run_starts
+from corymb.arrays import Floats, Ints, run_starts, unit
 from corymb.blas import one_blas_thread
 from corymb.documents import Document
 from corymb.errors import InputError
 from corymb.text.markup import strip_markup
-from corymb.vectors.dense import normalized
+from corymb.threads import in_threads
 
 DEFAULT_MODEL = "Xenova/all-MiniLM-L6-v2"
 _LONGEST = 512  # tokens, for a model that states no length
 _CHARACTERS_PER_TOKEN = 20  # more than any text has, so the rest need not be tokenized
 _BATCH_TOKENS = 1024
+_BATCHES_PER_REPORT = 32
 
 # From the tokens' vectors (texts x tokens x width) to the texts', in sentence-transformers' order.
 _POOLINGS: dict[str, Callable[[Any], Any]] = {
@@ -64,7 +65,10 @@ def load(model: str) -> "Encoder":
         ):
             with suppress(InputError):
                 settings = download_settings(source)
-        session = onnxruntime.InferenceSession(network, providers=["CPUExecutionProvider"])
+        # Batches share out the cores better than the runtime's own threads, which a fork hangs.
+        tuning = onnxruntime.SessionOptions()
+        tuning.intra_op_num_threads = 1
+        session = onnxruntime.InferenceSession(network, tuning, ["CPUExecutionProvider"])
         return Encoder(session, folder, settings)
     except Exception as error:  # ONNX Runtime's and the tokenizer's errors share no other base
         raise InputError(f"Encoder {model!r} could not be loaded: {error}") from error
@@ -101,11 +105,13 @@ class Encoder:
         if not texts:
             return np.zeros((0, 1), np.float32)
         ids = [self._ids(text) for text in texts]
-        batches, parts = list(_batches(np.array(list(map(len, ids))))), []
-        for number, batch in enumerate(batches, 1):
-            parts.append(self._run(np.array([ids[row] for row in batch.tolist()])))
-            progress.report("Encoding", number, len(batches))
-        return normalized(np.concatenate(parts)[np.concatenate(batches).argsort()])
+        batches = list(_batches(np.array(list(map(len, ids)))))
+        parts: list[Floats] = []
+        while len(parts) < len(batches):
+            some = batches[len(parts) : len(parts) + _BATCHES_PER_REPORT]
+            parts += in_threads(self._run, [np.array([ids[at] for at in one]) for one in some])
+            progress.report("Encoding", len(parts), len(batches))
+        return np.asarray(unit(np.concatenate(parts)[np.concatenate(batches).argsort()]))
 
     def _ids(self, text: str) -> Ints:
         text = self._prompt + text[: _CHARACTERS_PER_TOKEN * self.length]

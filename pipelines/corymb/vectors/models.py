@@ -4,7 +4,9 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from huggingface_hub import snapshot_download
+from huggingface_hub.utils.tqdm import disable_progress_bars
 
+from corymb import progress
 from corymb.errors import InputError
 
 # In order of preference. A quantized network is twice as quick and groups as well.
@@ -17,19 +19,18 @@ def find_model(model: str) -> tuple[Path, Path]:
     path = Path(model).expanduser()
     if path.is_file():
         return (path.parent.parent if path.parent.name == "onnx" else path.parent), path
-    if path.is_dir():
-        found = [path / name for name in NETWORKS if (path / name).is_file()]
-        found += sorted(path.glob("**/*.onnx"))
-    else:
-        path, found = download_settings(model), []
-        for name in NETWORKS:
-            if (path / name).is_file() or (_download(model, [f"{name}*"]) / name).is_file():
-                return path, path / name
-    if not found:
-        raise InputError(
-            f"Encoder {model!r} has no ONNX file, such as onnx/model.onnx. Name an ONNX export of it."
-        )
-    return path, found[0]
+    local = path.is_dir()
+    folder = path if local else download_settings(model)
+    for name in NETWORKS:
+        if not local:
+            _download(model, [f"{name}*"])  # a large network keeps its weights in a second file
+        if (folder / name).is_file():
+            return folder, folder / name
+    for network in sorted(folder.glob("**/*.onnx")):
+        return folder, network
+    raise InputError(
+        f"Encoder {model!r} has no ONNX file, such as onnx/model.onnx. Name an export that has."
+    )
 
 
 def download_settings(model: str) -> Path:
@@ -37,10 +38,14 @@ def download_settings(model: str) -> Path:
 
 
 def _download(model: str, patterns: Sequence[str]) -> Path:
+    progress.report("Fetching the encoder", 0, 1)
     try:
-        return Path(snapshot_download(model, allow_patterns=list(patterns)))
+        with disable_progress_bars():
+            folder = snapshot_download(model, allow_patterns=list(patterns))
     except (OSError, ValueError) as error:
         cause = str(error).strip().partition("\n")[0]
         raise InputError(
             f"Encoder {model!r} is no folder, and could not be fetched from Hugging Face: {cause}"
         ) from error
+    progress.report("Fetching the encoder", 1, 1)
+    return Path(folder)

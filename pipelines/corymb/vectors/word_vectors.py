@@ -8,9 +8,7 @@ import numpy as np
 from scipy.sparse import csr_array
 from tokenizers import CompiledTokenizer, Tokenizer
 
-from corymb.arrays import Floats, Sparse
-from corymb.text.corpus import Corpus
-from corymb.vectors.dense import centred
+from corymb.arrays import Floats
 from corymb.vectors.piece_table import LANGUAGE as LANGUAGE
 from corymb.vectors.piece_table import read_table, tokenizer_file
 
@@ -26,11 +24,6 @@ def word_vectors(words: Sequence[str], width: int = WIDTH) -> Floats:
     table = _table(width)
     uses = csr_array((np.ones(len(columns), np.float32), columns, ends), (len(words), len(table)))
     return np.asarray(uses @ table)
-
-
-def document_vectors(corpus: Corpus, weights: Sparse, width: int = WIDTH) -> Floats:
-    """Centred rows of unit length, given `weights` of documents x terms, such as TF-IDF."""
-    return centred(weights @ word_vectors(corpus.spellings(), width))
 
 
 @lru_cache(MAX_REMEMBERED)
