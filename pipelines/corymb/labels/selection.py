@@ -26,7 +26,7 @@ _KIND_WORTH[[SITE, NUMBER, WORD]] = 0.001, 0.3, 1
 _VAGUE_WORTH = 0.5
 _QUALIFIER_WORTH = 8
 # And these are beside the group's best term.
-_QUERY_WORTH = 0.4  # enough for "Jacksonville Jaguars" to beat "Jacksonville"
+_QUERY_WORTH = 0.5  # enough for "Jacksonville Jaguars" to beat "Jacksonville"
 _LEAST_WORTH = 0.06
 
 
@@ -48,8 +48,12 @@ def describe(
     rules: Sequence[Rule] = (),
     taken: Collection[frozenset[int]] = (),
     qualifiers: Ints = NO_COLUMNS,
+    parents: Sequence[frozenset[int]] = (),
 ) -> list[Description]:
-    """Describes groups of the corpus's TF-IDF `rows`. No label has the terms of one `taken`."""
+    """Describes groups of the corpus's TF-IDF `rows`.
+
+    No label has the terms of one `taken`. Each adds to the terms of its group's `parents`, if given.
+    """
     if not groups:
         return []
     profiles = Profiles(rows, groups)
@@ -57,7 +61,9 @@ def describe(
     weights, worth, of_query = _worth(corpus, profiles, query_columns, qualifiers)
     scores = np.sqrt(profiles.sizes / rows.shape[0] * profiles.coherence).round(4).tolist()
     rules = [fragment, only_numbers, *rules]
-    labels = _distinct_labels(Candidates(sample, worth, of_query), scores, rules, set(taken))
+    labels = _distinct_labels(
+        Candidates(sample, worth, of_query), scores, rules, set(taken), parents
+    )
 
     shown = _top_cells(profiles, weights, worth > 0)
     spellings, columns = sample.spellings(shown), profiles.columns[shown].tolist()
@@ -117,14 +123,23 @@ def _top_cells(profiles: Profiles, weights: Floats, is_worthy: Bools) -> Ints:
 
 
 def _distinct_labels(
-    candidates: Candidates, scores: list[float], rules: Sequence[Rule], used: set[frozenset[int]]
+    candidates: Candidates,
+    scores: list[float],
+    rules: Sequence[Rule],
+    used: set[frozenset[int]],
+    parents: Sequence[frozenset[int]],
 ) -> dict[int, Phrase]:
     """The better group chooses first."""
     labels = {}
     nameless = (f"Other {number}" if number > 1 else "Other" for number in count(1))
     for group in sorted(range(len(scores)), key=scores.__getitem__, reverse=True):
+        said = parents[group] if parents else frozenset()
         for phrase in candidates.of(group):
-            if phrase.terms not in used and not any(rule(phrase) for rule in rules):
+            if (
+                phrase.terms not in used
+                and phrase.terms - said
+                and not any(rule(phrase) for rule in rules)
+            ):
                 used.add(phrase.terms)
                 labels[group] = phrase
                 break

@@ -68,6 +68,9 @@ class _Builder:
             self._rules.append(banned(options.banned_labels, corpus))
         self._qualifiers = qualifier_columns(documents, prepared.query, corpus)
         self._taken: set[frozenset[int]] = set()
+        self._said = {
+            "": frozenset(prepared.query_columns.tolist())
+        }  # the terms shown above a group
         copies = np.bincount(prepared.row_of + 1, minlength=1)
         self._copies, self._first_copy = copies[1:], copies.cumsum()[:-1]
         self._by_row = prepared.row_of.argsort()
@@ -91,6 +94,7 @@ class _Builder:
     ) -> list[Cluster]:
         """Appends each group to its parent's children, best first. Returns them as given."""
         prepared = self._prepared
+        said = [self._said[parent.id if parent else ""] for parent in parents]
         described = describe(
             prepared.corpus,
             prepared.tfidf,
@@ -99,6 +103,7 @@ class _Builder:
             self._rules,
             self._taken,
             self._qualifiers,
+            said,
         )
         self._taken.update(description.columns for description in described)
         members = self._members(groups)
@@ -110,6 +115,7 @@ class _Builder:
             clusters[group] = self._cluster(
                 name, described[group], *members[group], chances and chances[group]
             )
+            self._said[name] = said[group] | described[group].columns
             siblings.append(clusters[group])
         return [clusters[group] for group in range(len(groups))]
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from scipy.sparse import csr_array
 
-from corymb.arrays import Ints, Sparse, run_starts
+from corymb.arrays import Ints, Sparse, run_lengths, run_starts
 from corymb.documents import Document
 from corymb.text.tokens import Tokens, term_keys, tokenize
 from corymb.text.words import SITE, bare
@@ -17,8 +17,8 @@ class Corpus:
     def __init__(self, tokens: Tokens) -> None:
         self.tokens = tokens
         lexicon = tokens.lexicon
-        places = np.flatnonzero(tokens.kinds >= SITE)
-        words = tokens.words[places]
+        places = (tokens.kinds >= SITE).nonzero()[0]
+        words = tokens.words[places].astype(np.intp)
 
         # Finds the distinct words in linear time, touching no more of the table than they need.
         table = np.empty(len(lexicon.spellings), np.int32)
@@ -37,8 +37,12 @@ class Corpus:
         self.keys: Ints = keys[starts]
         self.kinds: Ints = lexicon.kinds[distinct[starts]]
         self.columns: Ints = np.full(len(tokens.words), -1, np.int32)  # of each token
-        column_of_word = order[: len(starts)].repeat(np.diff(self._word_starts))
-        self.columns[places] = column_of_word[word_of_term]
+        column_of_word = order[: len(starts)].repeat(run_lengths(starts, len(distinct)))
+        # The same, and the document and field, for only those tokens that are terms.
+        self.term_columns: Ints = column_of_word.take(word_of_term)
+        self.term_owners: Ints = tokens.owners().take(places)
+        self.term_in_title: Ints = tokens.in_title().take(places)
+        self.columns[places] = self.term_columns
 
     def __len__(self) -> int:
         return len(self.tokens)
@@ -49,9 +53,8 @@ class Corpus:
 
     def counts(self, title_weight: float = 1) -> Sparse:
         """Documents x terms, in float32. A word in a title counts `title_weight` times."""
-        places = np.flatnonzero(self.columns >= 0)
-        cells = self.tokens.owners()[places].astype(np.int64) << 32
-        cells |= self.columns[places] << 1 | self.tokens.in_title()[places]
+        cells = self.term_owners.astype(np.int64) << 32
+        cells |= self.term_columns << 1 | self.term_in_title
         cells.sort()
         starts = run_starts(cells >> 1)
         weights = np.array([1, title_weight], np.float32)[cells & 1]

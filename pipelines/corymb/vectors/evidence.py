@@ -24,9 +24,8 @@ def evidence(corpus: Corpus, urls: Sequence[str], query_columns: Ints) -> Floats
     A term counts as its root, its first few letters, which also finds it inside links.
     """
     roots, root_of = np.unique(corpus.roots(), return_inverse=True)
-    places = np.flatnonzero(corpus.columns >= 0)
-    owners, columns = corpus.tokens.owners()[places], root_of[corpus.columns[places]]
-    amounts = np.array([1, TITLE_WEIGHT])[corpus.tokens.in_title()[places]]
+    owners, columns = corpus.term_owners, root_of.take(corpus.term_columns)
+    amounts = np.array([1, TITLE_WEIGHT]).take(corpus.term_in_title)
     weights = np.ones(len(roots))
     weights[root_of[vague_columns(corpus)]] = VAGUE_WEIGHT
     weights[root_of[query_columns]] = QUERY_WEIGHT

@@ -58,6 +58,13 @@ def test_labels_differ_beyond_case_and_plurals():
     assert first != second
 
 
+def test_a_child_says_more_than_its_parent():
+    for parent in corymb.cluster(corymb.example(), depth=2).clusters:
+        said = {word.rstrip("s") for word in f"jaguar {parent.label.lower()}".split()}
+        assert parent.children
+        assert all({w.rstrip("s") for w in c.label.lower().split()} - said for c in parent.children)
+
+
 def test_a_number_is_no_label():
     assert labels(["2024: apples", "2024: pears", "2024: apples, figs"], k=1) == ["apples"]
 
