@@ -13,7 +13,7 @@ import numpy as np
 from numpy.typing import DTypeLike
 from scipy.sparse import csc_array, csr_array, issparse
 
-from corymb.arrays import Floats, Ints, Rows, Sparse, dense, squared_lengths
+from corymb.arrays import Floats, Ints, Rows, Sparse, dense, squared_lengths, with_values
 from corymb.blas import one_blas_thread
 from corymb.threads import in_threads
 
@@ -34,13 +34,14 @@ class Table:
     def __init__(self, rows: Rows) -> None:
         self.rows = rows
         self.sparse: bool = issparse(rows)
+        self.dtype = rows.dtype
         self.count, self.width = map(int, rows.shape)
         self.entries = int(rows.size)  # SciPy counts only those it stores
 
     @cached_property
     def total(self) -> Floats:
         """The sum of the rows."""
-        return self._weighted(np.ones(self.count, self.rows.dtype))
+        return self.sum_of(np.ones(self.count, np.int8)).astype(self.dtype)
 
     @cached_property
     def squares(self) -> float:
@@ -54,8 +55,8 @@ class Table:
             return self.total[None].copy()
         if k > 2:
             return dense(membership(assignment, k, self.rows.dtype) @ self.rows)
-        sums = np.empty((2, self.width), self.rows.dtype)
-        sums[1] = self._weighted(assignment.astype(self.rows.dtype))
+        sums = np.empty((2, self.width), self.dtype)
+        sums[1] = self.sum_of(assignment)
         np.subtract(self.total, sums[1], out=sums[0])
         return sums
 
@@ -139,16 +140,17 @@ class Table:
         """A few rows, in memory, with the table's columns."""
         return self.rows[members]
 
-    @cached_property
-    def _transposed(self) -> Rows:
-        return self.rows.T
-
-    def _weighted(self, weights: Floats) -> Floats:
+    def sum_of(self, chosen: Ints) -> Floats:
+        """The sum of the rows marked 1. Sparse ones add up in double precision, so that the sum,
+        once rounded, is the same however they are spread. A split magnifies the last bit."""
+        if self.sparse:
+            return np.asarray(self._transposed @ chosen.astype(float))
         # Unlike BLAS, einsum adds in the same order on any number of threads.
-        total: Floats = (
-            self._transposed @ weights if self.sparse else np.einsum("ij,i", self.rows, weights)
-        )
-        return total
+        return np.asarray(np.einsum("ij,i", self.rows, chosen.astype(self.dtype)))
+
+    @cached_property
+    def _transposed(self) -> Sparse:
+        return with_values(self.rows, self.rows.data.astype(float)).T
 
 
 def membership(assignment: Ints, k: int, dtype: DTypeLike = np.float32) -> Sparse:

@@ -31,16 +31,22 @@ class Piece:
         return 8 * self.table.entries + 4 * self.table.count + 8 * self.table.width
 
     def outline(self) -> Outline:
-        return Outline(self.columns, self.table.entries, self.table.total, self.table.squares)
+        (total,) = self.sums(np.ones(self.table.count, np.int8), 2)
+        return Outline(self.columns, self.table.entries, total, self.table.squares)
+
+    def sums(self, assignment: Ints, k: int) -> Floats:
+        """Of two groups, only the second's sum, and unrounded: the total tells the first's."""
+        table = Table(self.table.rows)  # so that its copy in double precision is not kept
+        return table.sum_of(assignment)[None] if k == 2 else table.sums(assignment, k)
 
     def run(self, work: Callable[[Table], Answer]) -> Answer:
-        return work(self.table)
+        return work(Table(self.table.rows))
 
     def round(self, rule: Rule, current: Ints | None) -> tuple[Ints, Floats]:
         """Each row's nearest centre, and the sums of the groups that this makes."""
         k = len(rule.weights)
         assignment = self.table.nearest(rule, current).astype(np.int8, copy=False)
-        return assignment, self.table.sums(assignment, k)
+        return assignment, self.sums(assignment, k)
 
     def select(self, chosen: NDArray[np.uint8], vocabulary: int) -> Sparse:
         """The rows whose bits are set, with the columns of the whole vocabulary."""

@@ -52,10 +52,11 @@ class ShardedTable(Table):
             _Held(piece, places, self._columns.searchsorted(outline.columns), outline.entries)
             for (piece, places), outline in zip(pieces, outlines, strict=True)
         ]
-        self.sparse, self.width = True, len(self._columns)
+        self.sparse, self.dtype, self.width = True, np.float32, len(self._columns)
         self.count = sum(len(held.places) for held in self._held)
         self.entries = sum(held.entries for held in self._held)
-        self.total = self._added([outline.total[None] for outline in outlines], 1)[0]
+        totals = [outline.total[None] for outline in outlines]
+        self.total = (self._added(totals)[0] if totals else np.zeros(0)).astype(self.dtype)
         self.squares = sum(outline.squares for outline in outlines)
         self._piece_entries = piece_entries or min(PIECE_ENTRIES, self.entries // 2 + 1)
         self._latest: tuple[Ints, Floats] | None = None
@@ -68,14 +69,10 @@ class ShardedTable(Table):
         return answer
 
     def sums(self, assignment: Ints, k: int) -> Floats:
-        if k == 1:
-            return self.total[None].copy()
-        latest, self._latest = self._latest, None
-        if latest and latest[0] is assignment:
-            return latest[1]
-        return self._added(
-            self._ask(lambda held: partial(Table.sums, assignment=assignment[held.places], k=k)), k
-        )
+        return super().sums(assignment, k) if k <= 2 else self._sums(assignment, k)
+
+    def sum_of(self, chosen: Ints) -> Floats:
+        return np.asarray(self._sums(chosen, 2)[0])
 
     def nearest(self, rule: Rule, current: Ints | None = None) -> Ints:
         """The sums of the new groups are always asked for next, so they come in the same trip."""
@@ -87,7 +84,7 @@ class ShardedTable(Table):
             },
         )
         assignment = self._placed([part for part, _ in answers])
-        self._latest = assignment, self._added([sums for _, sums in answers], len(rule.weights))
+        self._latest = assignment, self._added([sums for _, sums in answers])
         return assignment
 
     def misfits(self, means: Floats, assignment: Ints) -> Floats:
@@ -159,8 +156,16 @@ class ShardedTable(Table):
             values[held.places] = part
         return values
 
-    def _added(self, parts: list[Floats], k: int) -> Floats:
-        sums = np.zeros((k, self.width), np.float32)
+    def _sums(self, assignment: Ints, k: int) -> Floats:
+        latest, self._latest = self._latest, None
+        if latest and latest[0] is assignment:
+            return latest[1]
+        return self._added(
+            self._each(Piece.sums, lambda held: {"assignment": assignment[held.places], "k": k})
+        )
+
+    def _added(self, parts: list[Floats]) -> Floats:
+        sums = np.zeros((len(parts[0]), self.width), parts[0].dtype)
         for held, part in zip(self._held, parts, strict=True):
             for total, row in zip(sums, part, strict=True):
                 total[held.slots] += row
