@@ -92,7 +92,6 @@ def thinned(stream: Stream, random: Random, sizes: str) -> Stream:
     draw = {
         "mostly small": lambda: min(100, 1 + int(random.pareto(0.8))),
         "1 to 100": lambda: int(100 ** random.random()),
-        "1 to 4": lambda: random.integers(1, 5),
         "alone or whole": lambda: 1 if random.random() < 0.7 else 100,
     }[sizes]
     kept = [at for members in _stories(stream) for at in random.permutation(members)[: draw()]]

@@ -14,7 +14,7 @@ from corymb.tasks.stories.window import Habits, Window
 LIVE_ARTICLES = 8000  # the latest arrivals, whose stories a new article can always join
 
 _BLOCK = 64
-_LOYALTY = 0.5  # added to the log odds of a loosened article's going back to its story
+_LOYALTY = 0.75  # added to the log odds of a loosened article's going back to its story
 
 
 def group(live: Sequence[Article], stories: Sequence[int], new: Sequence[Article]) -> Ints:

@@ -10,7 +10,7 @@ from corymb.arrays import Floats
 from corymb.tasks.stories.pool import Pairs
 from corymb.tasks.stories.window import Habits
 
-BAR = 5.5
+BAR = 5.4
 SIMILARITY = 9
 SHARED_NEIGHBOURS = 4
 SIZE = 1.8
