@@ -29,7 +29,7 @@ def as_records(items: Any) -> Records:
     if (found := from_response(getattr(items, "body", items))) is not None:
         return found
     if isinstance(items, str | bytes | Mapping | os.PathLike) or not isinstance(items, Iterable):
-        hint = " To read a file, use corymb.read." if isinstance(items, os.PathLike) else ""
+        hint = " To read a file, use corymb.read." if isinstance(items, str | os.PathLike) else ""
         raise InputError(
             "'documents' takes a list of strings or objects, or a search engine's response, "
             f"not {reprlib.repr(items)}.{hint}"
