@@ -3,8 +3,10 @@
 import gc
 import math
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from datetime import date, time, timedelta
+from decimal import Decimal
 from functools import lru_cache
 from itertools import repeat
 from typing import Any, NamedTuple, TypeAlias
@@ -29,6 +31,8 @@ FIELD_NAMES = {
         *("createdat", "created", "timestamp", "updated"),
     ),
 }
+
+_PLAIN = (str, int, float, Decimal, date, time, timedelta)  # a spreadsheet makes these of text
 
 
 class Document(NamedTuple):
@@ -100,7 +104,8 @@ def as_documents(
 def require_distinct(ids: Sequence[DocumentId]) -> None:
     if len(set(ids)) < len(ids):
         repeated, _ = Counter(ids).most_common(1)[0]
-        raise InputError(f"More than one document has the id {repeated!r}. Ids must differ.")
+        hint = ", and one with none gets its position" if isinstance(repeated, int) else ""
+        raise InputError(f"More than one document has the id {repeated!r}. Ids must differ{hint}.")
 
 
 @contextmanager
@@ -220,7 +225,9 @@ def _checked_id(value: Any, default_id: DocumentId) -> DocumentId:
         return default_id
     if getattr(value, "ndim", None) == 0:
         value = value.item()
-    if isinstance(value, bool | list | dict) or value in (math.inf, -math.inf):
+    if isinstance(value, dict) and value.keys() == {"$oid"}:  # as mongoexport writes an id
+        value = value["$oid"]
+    if isinstance(value, bool) or not isinstance(value, Hashable) or value in (math.inf, -math.inf):
         raise InputError(
             f"Document {default_id!r}: field 'id' takes text or a number, not {_kind(value)}."
         )
@@ -263,7 +270,7 @@ def _joined(record: Record, names: tuple[str, ...], own_id: DocumentId) -> str:
             pending += [(name, part) for part in reversed(value)]
         elif _is_missing(value):
             continue
-        elif isinstance(value, str | int | float) and not isinstance(value, bool):
+        elif isinstance(value, _PLAIN):
             parts.append(str(value))
         else:
             raise InputError(

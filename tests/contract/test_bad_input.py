@@ -1,6 +1,7 @@
 import inspect
 import subprocess
 import sys
+from datetime import date
 
 import numpy as np
 import pytest
@@ -58,7 +59,14 @@ def test_a_bad_document_is_named(documents, message):
 
 
 @pytest.mark.parametrize(
-    ("title", "read"), [(["a", "b"], "a\n\nb"), (None, ""), (42, "42"), (float("nan"), "")]
+    ("title", "read"),
+    [
+        (["a", "b"], "a\n\nb"),
+        (None, ""),
+        (42, "42"),
+        (date(2020, 3, 1), "2020-03-01"),
+        (float("nan"), ""),
+    ],
 )
 def test_plain_values_are_text(title, read):
     assert as_documents([{"title": title, "text": "x"}])[0].title == read
@@ -67,6 +75,10 @@ def test_plain_values_are_text(title, read):
 def test_fields_have_many_names():
     record = {"_id": 4, " Headline": "a", "SNIPPET": "b", "link": "c", "source": {"name": "d"}}
     assert as_documents([record]) == [Document(4, "a", "b", "c", "d")]
+
+
+def test_mongodbs_ids():
+    assert as_documents([{"_id": {"$oid": "5f"}, "text": "x"}])[0].id == "5f"
 
 
 def test_fields_can_be_named():

@@ -249,6 +249,22 @@ def test_codes_that_start_alike_stay_apart():
     ]
 
 
+def test_words_that_start_alike_stay_apart():
+    texts = [
+        f"{a} {b}" for a, b in zip(["Australia", "Austria"] * 3, UNRELATED + ["opera"], strict=True)
+    ]
+    for query in (None, "travel"):
+        assert sorted(c.documents for c in corymb.cluster(texts, query=query).clusters) == [
+            [0, 2, 4],
+            [1, 3, 5],
+        ]
+
+
+def test_one_template_is_one_group():
+    result = corymb.cluster([f"Order {number} has shipped" for number in range(40)])
+    assert [found.size for found in result.clusters] == [40]
+
+
 def test_strays_use_up_no_group_of_k():
     result = corymb.cluster(snippets(15) + UNRELATED, k=4)
     assert sorted(len(topics_of(found) & TOPICS.keys()) for found in result.clusters) == [1] * 4

@@ -24,6 +24,7 @@ NO_COLUMNS: Ints = np.zeros(0, np.intp)
 _KIND_WORTH = np.zeros(WORD + 1)
 _KIND_WORTH[[SITE, NUMBER, WORD]] = 0.001, 0.3, 1
 _VAGUE_WORTH = 0.5
+_LONE_CHARACTER_WORTH = {"zh": 0.2, "ja": 0.5}  # it is often part of an unknown word
 _QUALIFIER_WORTH = 8
 # And these are beside the group's best term.
 _QUERY_WORTH = 0.5  # enough for "Jacksonville Jaguars" to beat "Jacksonville"
@@ -52,7 +53,7 @@ def describe(
 ) -> list[Description]:
     """Describes groups of the corpus's TF-IDF `rows`.
 
-    No label has the terms of one `taken`. Each adds to the terms of its group's `parents`, if given.
+    No label has the terms of one `taken`. Each adds to its group's `parents`' terms, if given.
     """
     if not groups:
         return []
@@ -98,8 +99,8 @@ def _worth(
     """Each cell's weight in its group, what it adds to a label, and whether it is the query's."""
     factors = _KIND_WORTH[corpus.kinds]
     factors[vague_columns(corpus)] *= _VAGUE_WORTH
-    if corpus.language in ("zh", "ja"):  # a lone character is often part of an unknown word
-        factors[corpus.roots() >> 16 == 0] *= _VAGUE_WORTH
+    if corpus.language in _LONE_CHARACTER_WORTH:
+        factors[corpus.roots() >> 16 == 0] *= _LONE_CHARACTER_WORTH[corpus.language]
     weights = (profiles.weights * factors[profiles.columns]).round(9)
     boosts = np.ones(len(factors))
     boosts[qualifiers] = _QUALIFIER_WORTH

@@ -52,10 +52,18 @@ def group_results(prepared: Prepared, options: ClusterOptions) -> tuple[list[Int
         while len(levels) < (options.depth or 1):
             levels.append(_subgroups(levels[-1], shared, similarities))
     if levels[0].max() < 0:
-        # Copies are no topic beside real groups, but here they are all that there is.
-        copies = np.bincount(prepared.row_of + 1)[1:]
-        levels = [np.where(copies > 1, np.arange(len(copies)), -1)]
+        levels = [_last_resort(prepared)]
     return levels, {"method": "average", "vectors": vectors}
+
+
+def _last_resort(prepared: Prepared) -> Ints:
+    """What all rows share, and copies, are no topics beside real groups. Alone they are."""
+    holders = np.bincount(prepared.tfidf.indices)
+    holders[prepared.query_columns] = 0
+    if holders.max() == len(prepared.corpus) > 1:
+        return np.zeros(len(prepared.corpus), np.intp)
+    copies = np.bincount(prepared.row_of + 1)[1:]
+    return np.where(copies > 1, np.arange(len(copies)), -1)
 
 
 def _compare(prepared: Prepared, options: ClusterOptions) -> tuple[Floats, Floats, str]:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from corymb.arrays import Floats, Ints, run_starts
+from corymb.arrays import Floats, Ints, run_lengths, run_starts
 from corymb.text.corpus import Corpus
 from corymb.text.site_names import split_urls
 from corymb.text.stems import ROOT_LENGTH
@@ -14,23 +14,31 @@ from corymb.vectors.tfidf import QUERY_WEIGHT, inverse_frequency
 TITLE_WEIGHT = 1.7
 HOST_WORD_WEIGHT = 0.6
 VAGUE_WEIGHT = 0.5
-LONE_WEIGHT = 0.5  # a root that one result has only makes that result less like all others
+LONE_WEIGHT = 0.5  # a term that one result has only makes that result less like all others
 RARITY_POWER = 0.8  # the largest topic's words are common, and must still hold it together
 
 
 def evidence(corpus: Corpus, urls: Sequence[str], query_columns: Ints) -> Floats:
     """Dense rows whose products are cosines. Columns that only one row has are left out.
 
-    A term counts as its root, its first few letters, which also finds it inside links.
+    A term's root, its first few letters, finds it inside links. Outside English, where stemmers
+    miss more, terms with one root also count as one.
     """
-    roots, root_of = np.unique(corpus.roots(), return_inverse=True)
-    owners, columns = corpus.term_owners, root_of.take(corpus.term_columns)
+    own_roots = corpus.roots()
+    uses = np.bincount(corpus.term_columns, minlength=len(own_roots))
+    order = np.lexsort((-uses, own_roots))
+    starts = run_starts(own_roots[order])
+    roots, heads = own_roots[order[starts]], order[starts]  # and the commonest term of each
+    counted_as = np.arange(len(order))
+    if corpus.language != "en":
+        counted_as[order] = heads.repeat(run_lengths(starts, len(order)))
+    owners, columns = corpus.term_owners, counted_as.take(corpus.term_columns)
     amounts = np.array([1, TITLE_WEIGHT]).take(corpus.term_in_title)
-    weights = np.ones(len(roots))
-    weights[root_of[vague_columns(corpus)]] = VAGUE_WEIGHT
-    weights[root_of[query_columns]] = QUERY_WEIGHT
+    weights = np.ones(len(counted_as))
+    weights[counted_as[vague_columns(corpus)]] = VAGUE_WEIGHT
+    weights[counted_as[query_columns]] = QUERY_WEIGHT
     if any(urls):
-        found = zip((owners, columns, amounts), _in_links(urls, roots), strict=True)
+        found = zip((owners, columns, amounts), _in_links(urls, roots, heads), strict=True)
         owners, columns, amounts = map(np.concatenate, found)
 
     cells = columns * len(corpus) + owners
@@ -49,7 +57,7 @@ def evidence(corpus: Corpus, urls: Sequence[str], query_columns: Ints) -> Floats
     return rows[:, 1:]
 
 
-def _in_links(urls: Sequence[str], roots: Ints) -> tuple[Ints, Ints, Floats]:
+def _in_links(urls: Sequence[str], roots: Ints, heads: Ints) -> tuple[Ints, Ints, Floats]:
     """Rows, columns and amounts of the roots in hosts and paths. A host itself is no topic."""
     hosts, paths = zip(*split_urls(urls), strict=True)
     text = "\n".join(paths).replace("html", "").replace("wiki", "").replace("index", "")
@@ -67,4 +75,4 @@ def _in_links(urls: Sequence[str], roots: Ints) -> tuple[Ints, Ints, Floats]:
     columns = roots.searchsorted(windows) % len(roots)
     known = roots[columns] == windows
     in_path, rows = np.divmod(line_ends.searchsorted(starts[known]), len(urls))
-    return rows, columns[known], np.where(in_path, 1, HOST_WORD_WEIGHT)
+    return rows, heads[columns[known]], np.where(in_path, 1, HOST_WORD_WEIGHT)
