@@ -21,7 +21,7 @@ MOST_REFINED = 2000  # groups; bisecting alone gives any more
 SPARE = 4  # groups to start with, beyond twice `k`
 TRY_BUDGET = 40  # first groups, summed over the tries; among few, one wrong merge costs most
 SMALLEST_START = 4  # rows in the average first group; smaller ones are too few to judge by
-SAMPLE = 10_000  # rows that find the groups, unless there are many groups
+SAMPLE = 10_000  # rows that find the groups, summed over the tries, unless groups are many
 SAMPLE_PER_GROUP = 100
 FIRST_ROUNDS, LAST_ROUNDS = 4, 6
 STEP = 0.75  # the least share of the groups that a stage of merging leaves
@@ -39,12 +39,12 @@ def consolidate(evidence: Evidence, sketch: Floats, k: int | None, most: int = 0
     start = min(2 * k + SPARE if k else most, MOST_REFINED, count // SMALLEST_START)
     if k == 1 or start < (k or 2):
         return _split(sketch, k or 1)
-    size = min(count, max(SAMPLE, SAMPLE_PER_GROUP * start))
+    seeds = range(max(1, TRY_BUDGET // start) if k else 1)
+    size = min(count, max(SAMPLE // len(seeds), SAMPLE_PER_GROUP * start))
     sample = np.arange(size) * count // size
     sampled = (evidence.take(sample), sketch[sample]) if size < count else (evidence, sketch)
     with one_blas_thread():
         if k:
-            seeds = range(max(1, TRY_BUDGET // start))
             tries = [_merge_to(_started(*sampled, start, seed), k) for seed in seeds]
             shares = (max(tries, key=_settled_fit) if len(tries) > 1 else tries[0]).shares
         else:
@@ -61,7 +61,7 @@ def _started(evidence: Evidence, sketch: Floats, k: int, seed: int = 0) -> Refin
 
 
 def _settled_fit(groups: Refinement) -> float:
-    _refine(groups, FIRST_ROUNDS)
+    _refine(groups, FIRST_ROUNDS // 2)
     return groups.assess()[0]
 
 

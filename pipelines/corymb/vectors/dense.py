@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from corymb.arrays import Floats, Rows
+from corymb.arrays import Floats, Rows, squared_lengths, unit
 from corymb.blas import one_blas_thread
 
 _NOISE = 1e-5  # a length or a variance below this share of the largest is rounding error
@@ -10,16 +10,11 @@ _NOISE = 1e-5  # a length or a variance below this share of the largest is round
 
 def centred(rows: Floats) -> Floats:
     """Unit rows less their mean, at unit length again: what sets each apart from the rest."""
-    rows = normalized(rows)
+    rows = unit(rows)
     filled = rows.any(axis=1)
     rows -= rows.sum(axis=0) / max(1, np.count_nonzero(filled)) * filled[:, None]
-    return normalized(rows)
-
-
-def normalized(rows: Floats) -> Floats:
-    """The rows at length 1. A row of zeros stays so."""
-    lengths = np.sqrt(np.einsum("ij,ij->i", rows, rows))
-    return rows / np.where(lengths > _NOISE, lengths, np.inf)[:, None]
+    rows[squared_lengths(rows) < _NOISE**2] = 0
+    return np.asarray(unit(rows))
 
 
 def lsa(rows: Rows, width: int, rounds: int = 3) -> Floats:
