@@ -251,7 +251,7 @@ def test_codes_that_start_alike_stay_apart():
 
 def test_words_that_start_alike_stay_apart():
     texts = [
-        f"{a} {b}" for a, b in zip(["Australia", "Austria"] * 3, UNRELATED + ["opera"], strict=True)
+        f"{a} {b}" for a, b in zip(["Australia", "Austria"] * 3, [*UNRELATED, "opera"], strict=True)
     ]
     for query in (None, "travel"):
         assert sorted(c.documents for c in corymb.cluster(texts, query=query).clusters) == [
