@@ -68,7 +68,7 @@ def _guess(source: Source, start: str, separator: str) -> Guess | None:
 def _looks_like_table(guess: Guess, source: Source) -> bool:
     if not guess.splits:
         return guess.header.names_text and guess.header.at == 0 and source.suffix != ".txt"
-    if guess.known > 1 and guess.header.names_text:
+    if guess.known > 1 and guess.header.names_text and (guess.even > 0.5 or not guess.header.at):
         return True
     named = all(_NAME.fullmatch(name) for name in guess.names)
     if guess.separator == "\t":
@@ -85,7 +85,10 @@ def _lines(source: Source) -> Numbered:
 
 def _rows(source: Source, text: IO[str], separator: str) -> Iterator[Row]:
     # Strict, because otherwise a quote that never closes swallows the rows after it.
-    reader = csv.reader(text, delimiter=separator, skipinitialspace=True, strict=True)
+    # That also refuses spaces after a closing quote: the last of an odd number of quotes.
+    padded = re.compile(rf'(?<!")("(?:"")*+) ++(?={re.escape(separator)}|$)')
+    lines = (padded.sub(r"\1", line) if '" ' in line else line for line in text)
+    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)
     number = 1
     try:
         for cells in reader:

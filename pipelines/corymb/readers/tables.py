@@ -42,7 +42,11 @@ def find_header(sample: Sequence[Row], fields: Sequence[str]) -> Header:
         wide = 2 * filled(cells) > usual or (len(cells) >= usual and cells[-1] != "")
         on_top = at <= first_full or sample[at - 1][0] < number - 1 or (at < 3 and usual == 1)
         better = (len(known), filled(cells)) > (best.known, filled(sample[best.at][1]))
-        if better and (len(known) > 1 or (known and wide and on_top)):
+        # So may several, under rows that are just as full and so could be the table's first.
+        rivals = sum(filled(above) >= filled(cells) for _, above in sample[:at])
+        leads = not rivals or len(known) == filled(cells) or (rivals == 1 and on_top)
+        first_to_name = not best.names_text and (rivals == 1 or known & asked)
+        if better and ((leads or first_to_name) if len(known) > 1 else known and wide and on_top):
             best = Header(bool(known & (asked or _TEXT_NAMES)), len(known), at)
     return best
 
@@ -60,8 +64,11 @@ def records_of(source: Source, sample: Sequence[Row], rest: Iterable[Row]) -> Nu
     margin = names[: next(column for column, cell in enumerate(header) if cell != "")]
     layout, width = layout_of(tuple(names), source.fields), len(names)
     texts = [name for name in layout.title + layout.text if name in names]
-    short, textless = array("q"), array("q")
+    short, textless, repeats = array("q"), array("q"), array("q")
     for number, cells in chain(sample[at + 1 :], rest):
+        if cells == header and width > 1:  # where files were joined, or on each page of a report
+            repeats.append(number)
+            continue
         if len(cells) < width:
             if filled(cells) == 1 and cells[0] == "```":  # as copied from a README
                 continue
@@ -81,6 +88,8 @@ def records_of(source: Source, sample: Sequence[Row], rest: Iterable[Row]) -> Nu
         source.note(
             f"{_some(short, 'line')}: fewer cells than the header; the rest count as empty."
         )
+    if repeats:
+        source.note(f"{_some(repeats, source.unit)}: the header again, so left out.")
     if textless:
         source.note(f"{_some(textless, source.unit)}: no title or text, so kept as blank.")
 

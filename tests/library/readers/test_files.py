@@ -219,6 +219,36 @@ def test_a_known_name_above_the_header(above):
     assert [record["body"] for record in records] == ["Seals", "Whales"]
 
 
+@pytest.mark.parametrize("header", ["text,kind,place", "review,kind,place"])
+@pytest.mark.parametrize("gap", ["", "\n"])
+@pytest.mark.parametrize("above", [2, 9])
+def test_known_names_among_the_values_are_no_header(header, gap, above):
+    rows = "Fine,a,b\n" * above + f"{gap}Broken,content,link\nGood,a,b\n"
+    records, notes = parsed(f"{header}\n{rows}", "a.csv")
+    assert (",".join(records[0]), len(records), notes) == (header, above + 2, [])
+
+
+def test_a_header_under_lines_as_full_as_itself():
+    records, _ = parsed("Title,Export\nBy,me\nid,text\n1,Seals\n", "a.csv")
+    assert records == [{"id": "1", "text": "Seals"}]
+
+
+def test_a_line_of_text_that_reads_like_a_header():
+    lines = ["Seals", "Add these:", "title, text", "Ice", "Floes", "Pups"]
+    assert parsed("\n".join(lines), "a.txt") == (lines, [])
+
+
+def test_joined_files_repeat_their_header():
+    records, notes = parsed("id,text\n1,Seals\nid,text\n2,Ice\n", "a.csv")
+    assert [record["id"] for record in records] == ["1", "2"]
+    assert notes == ["a.csv: line 3: the header again, so left out."]
+
+
+def test_spaces_around_quoted_cells():
+    records, _ = parsed('"id" , "text" \n"1" , "say ""hi"" , twice" \n2 , "a ""b""" \n', "a.csv")
+    assert records == [{"id": "1", "text": 'say "hi" , twice'}, {"id": "2", "text": 'a "b"'}]
+
+
 def test_fields_find_an_unusual_header():
     records, _ = parsed("By;me\n\nFrage;Antwort\nWas?;Das.\n", fields=["frage"])
     assert records == [{"Frage": "Was?", "Antwort": "Das."}]
