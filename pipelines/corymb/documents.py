@@ -91,7 +91,7 @@ def as_documents(
     The items of a `partial` input need not hold text, since the rest may.
     """
     records, named = list(items), tuple(fields or ())
-    with _collector_paused():
+    with collector_paused():
         documents = _from_plain_table(records, named) or [
             as_document(item, position, named) for position, item in enumerate(records)
         ]
@@ -109,7 +109,7 @@ def require_distinct(ids: Sequence[DocumentId]) -> None:
 
 
 @contextmanager
-def _collector_paused() -> Iterator[None]:
+def collector_paused() -> Iterator[None]:
     """Making many tuples sets off one full collection after another, which triples the time."""
     if was_on := gc.isenabled():
         gc.disable()
