@@ -56,6 +56,8 @@ def partition(rows: Rows, options: MethodOptions, most: int | None = None) -> Pa
             k = k or tree.leaves
         return Partition(cut(tree, k, options.threshold), tree, facts=facts)
     table, k = Table(rows), min(k or count, count)
+    if most and not options.restarts:  # subgroups are many, and restarts would be most of the work
+        options = options.model_copy(update={"restarts": 1})
     if options.method == "mixture":
         model, likelihood, _ = fit_mixture(table, k, options)
         groups, memberships = likeliest(model.expect(table)[0], options.overlap)
@@ -100,14 +102,16 @@ def levels(rows: Rows, options: MethodOptions, top: Partition, depth: int) -> li
         return nested(top.tree, depth, int(top.assignment.max()) + 1)
     open_ended = options.model_copy(update=dict.fromkeys(("k", "threshold", "split_depth")))
     table, found = Table(rows), [top.assignment]
+    whole = np.zeros(table.count, bool)  # rows whose group has been found to have no parts
     for _ in range(depth - 1):
         below, used = np.empty_like(top.assignment), 0
         order = np.argsort(found[-1], kind="stable")
         for members in np.split(order, np.bincount(found[-1]).cumsum()[:-1]):
             below[members] = used
-            if len(members) >= SMALLEST_PARENT:
+            if len(members) >= SMALLEST_PARENT and not whole[members[0]]:
                 most = min(MOST_CHILDREN + 1, len(members))
                 below[members] += partition(table.take(members).rows, open_ended, most).assignment
+            whole[members] = below[members].max() == used
             used = below[members].max() + 1
         found.append(below)
     return found

@@ -15,6 +15,7 @@ from corymb.options.methods import Seeding
 
 SAMPLE = 2000  # rows that seeds come from, unless k asks for more
 SAMPLE_PER_GROUP = 10
+FEW_CELLS = 2**18
 
 
 def first_groups(
@@ -41,9 +42,11 @@ def _points(sample: Table, k: int, random: Generator) -> Floats:
 def _spread_documents(sample: Table, k: int, random: Generator) -> Floats:
     """Greedy k-means++: of a few rows drawn by squared distance, the one that helps most."""
     squares = squared_lengths(sample.rows)
+    # Picking sparse rows has a fixed cost, which would be most of a small group's split.
+    rows = dense(sample.rows) if sample.count * sample.width <= FEW_CELLS else sample.rows
 
     def distances(members: Ints) -> Floats:
-        products = sample.products(dense(sample.fetch(members)))
+        products = sample.products(dense(rows[members]))
         return np.asarray((squares[:, None] + squares[members] - 2 * products).clip(0))
 
     chosen = [int(random.integers(sample.count))]
@@ -55,7 +58,7 @@ def _spread_documents(sample: Table, k: int, random: Generator) -> Floats:
         best = outcomes.sum(axis=0).argmin()
         chosen.append(int(drawn[best]))
         least = outcomes[:, best]
-    return dense(sample.fetch(np.array(chosen)))
+    return dense(rows[chosen])
 
 
 def _hac_means(sample: Table, k: int, random: Generator) -> Floats:
