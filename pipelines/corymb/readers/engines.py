@@ -41,7 +41,9 @@ def from_response(value: Any) -> Records | None:
         rows = as_rows([hit for page in pages for hit in page.hits])
     except (AttributeError, LookupError, TypeError):
         _malformed()
-    return Records(rows, queries.pop() if len(queries) == 1 else None)
+    # A caller may add `query` to a response that has none.
+    query = queries.pop() if len(queries) == 1 else None
+    return Records(rows, query or _words(value.get("query")))
 
 
 def _malformed() -> NoReturn:

@@ -9,7 +9,7 @@ from werkzeug.utils import cached_property  # the standard one makes threads wai
 
 from corymb.errors import InputError, LimitError
 from corymb.options.base import Parsed
-from corymb.readers import from_response
+from corymb.readers import Records, from_response, read_bytes
 from corymb_service.api.body import read_body
 from corymb_service.api.codec import decode, encode
 from corymb_service.runtime import Runtime
@@ -60,7 +60,7 @@ class Call:
 
         The body, or its `documents`, may be a search engine's response.
         """
-        body = self.json
+        body = self._xml() if self.body.startswith(b"<") else self.json
         if isinstance(body, dict) and "documents" in body:
             given = dict(body)
             documents = given.pop("documents")
@@ -70,9 +70,10 @@ class Call:
             documents = body
         if (response := from_response(documents)) is not None:
             documents = response
+        if isinstance(documents, Records):
             unasked = given.get("query") is None and "query" not in self.request.args
             if unasked and "query" in model.model_fields:
-                given["query"] = response.query
+                given["query"] = documents.query
         if not isinstance(documents, list):
             raise InputError(
                 "The body needs 'documents': a list of strings or objects, or a search engine's "
@@ -80,6 +81,10 @@ class Call:
             )
         self.check_limits(documents)
         return documents, self.options(model, given)
+
+    def _xml(self) -> Records:
+        """Solr's other form of response, or any XML that the command reads."""
+        return read_bytes(self.body, "body.xml", notify=lambda _: None)
 
     def check_limits(self, documents: Sequence[Any]) -> None:
         """Refuses too many documents, or one that is too long."""

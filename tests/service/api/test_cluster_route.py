@@ -55,8 +55,20 @@ def test_takes_an_engines_response_as_the_body_or_as_its_documents(client):
         ("/v1/cluster?k=3", response),
         ("/v1/cluster", response | {"k": 3}),
         ("/v1/cluster", {"documents": response, "k": 3}),
+        ("/v1/cluster?k=3", {"response": {"docs": EXAMPLE["documents"]}, "query": "jaguar"}),
     ]:
         assert client.post(path, json=body).json["clusters"] == expected
+
+
+def test_takes_solrs_xml_with_its_query(client):
+    one = '<doc><str name="id">{id}</str><str name="title">{title}</str></doc>'
+    response = (
+        '<response><lst name="responseHeader"><lst name="params"><str name="q">jaguar</str></lst>'
+        f'</lst><result name="response">{"".join(map(one.format_map, EXAMPLE["documents"]))}'
+        "</result></response>"
+    )
+    expected = client.post("/v1/cluster", json=EXAMPLE).json["clusters"]
+    assert client.post("/v1/cluster", data=response).json["clusters"] == expected
 
 
 def test_ids_come_back_as_given_also_from_the_cache(client):
