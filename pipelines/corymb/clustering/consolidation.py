@@ -21,7 +21,7 @@ MOST_REFINED = 2000  # groups; bisecting alone gives any more
 SPARE = 4  # groups to start with, beyond twice `k`
 TRY_BUDGET = 40  # first groups, summed over the tries; among few, one wrong merge costs most
 SMALLEST_START = 4  # rows in the average first group; smaller ones are too few to judge by
-SAMPLE = 10_000  # rows that find the groups, summed over the tries, unless groups are many
+SMALLEST_SAMPLE, SAMPLE = 2000, 10_000  # rows that find the groups, unless groups are many
 SAMPLE_PER_GROUP = 100
 FIRST_ROUNDS, LAST_ROUNDS = 4, 6
 STEP = 0.75  # the least share of the groups that a stage of merging leaves
@@ -40,7 +40,8 @@ def consolidate(evidence: Evidence, sketch: Floats, k: int | None, most: int = 0
     if k == 1 or start < (k or 2):
         return _split(sketch, k or 1)
     seeds = range(max(1, TRY_BUDGET // start) if k else 1)
-    size = min(count, max(SAMPLE // len(seeds), SAMPLE_PER_GROUP * start))
+    enough = min(SAMPLE, max(SMALLEST_SAMPLE, count // len(seeds)))
+    size = min(count, max(enough, SAMPLE_PER_GROUP * start))
     sample = np.arange(size) * count // size
     sampled = (evidence.take(sample), sketch[sample]) if size < count else (evidence, sketch)
     with one_blas_thread():

@@ -26,7 +26,7 @@ RIVALS = 1.6  # the most groups, beside its best, that an average row has a shar
 RIVAL_SHARE = 0.15  # and the most as a part of all the other groups
 DOUBT = 2.5  # times as many rivals count when groups are compared
 BLOCK_CELLS = 2**17  # scores that a thread holds at one time
-BLOCK_ENTRIES = 2**16
+BLOCK_ENTRIES = 2**18  # and terms; smaller blocks spend their time waiting for the GIL
 _TINY = 1e-3
 
 
@@ -183,7 +183,7 @@ class _Groups:
 
 def _best(scores: Floats) -> Floats:
     """Each row's highest. With short rows this is several times quicker than `max`."""
-    return scores[np.arange(len(scores)), scores.argmax(axis=1)]
+    return np.asarray(scores[np.arange(len(scores)), scores.argmax(axis=1)])
 
 
 def _shares(scores: Floats, rivals: float, farthest: float) -> Sparse:

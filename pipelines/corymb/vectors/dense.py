@@ -23,7 +23,7 @@ def lsa(rows: Rows, width: int, rounds: int = 3) -> Floats:
     This is a randomized SVD with a fixed seed. More `rounds` make the later axes more exact.
     """
     size = min(width + 10, *rows.shape)
-    basis = np.random.default_rng(0).standard_normal((rows.shape[0], size), np.float32)
+    basis: Floats = np.random.default_rng(0).standard_normal((rows.shape[0], size), np.float32)
     with one_blas_thread():
         for _ in range(rounds):
             axes, _ = _principal(basis)
