@@ -84,6 +84,13 @@ def opened(output: str | None) -> Iterator[IO[bytes]]:
     sys.stdout.flush()
 
 
+def ending(output: str | None) -> str:
+    """What the output's name ends with, such as `.svg`, before any `.gz`."""
+    from corymb.readers.source import suffix_of
+
+    return suffix_of(output or "")
+
+
 def result_format(form: str | None, output: str | None) -> str:
     """The format asked for, or else the one that the output's name ends with, or else a table."""
     from corymb.writers.files import format_of
@@ -109,6 +116,11 @@ def print_result(result: "Result", form: str, output: str | None) -> None:
             write_to(result, file, form)
 
 
+def print_text(text: str, output: str | None = None) -> None:
+    with opened(output) as file:
+        file.write(text.encode())
+
+
 def print_json(value: Any, output: str | None = None) -> None:
     from corymb.writers.formats import as_json
 
@@ -126,5 +138,4 @@ def print_table(shown: "RenderableType", output: str | None = None) -> None:
     else:
         from corymb.writers.terminal import as_text
 
-        with opened(output) as file:
-            file.write(as_text(shown).encode())
+        print_text(as_text(shown), output)

@@ -1,4 +1,4 @@
-"""How the commands for collections and feeds print what they find."""
+"""How commands print a short answer: as lines of text, or as JSON."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any

@@ -68,6 +68,13 @@ def test_a_saved_tree_is_cut_again_by_the_command(tree, run, source, tmp_path):
     assert "this is the input" in run("cut", saved, "--output", saved).stderr
 
 
+def test_a_cut_is_drawn_to_a_gzipped_file(tree, run, source, tmp_path):
+    saved, drawing = tmp_path / "tree.json", tmp_path / "cut.svg.gz"
+    run("tree", source, "--output", saved)
+    assert run("cut", saved, "--k", 2, "--output", drawing).exit_code == 0
+    assert gzip.decompress(drawing.read_bytes()).decode() == tree.to_svg(2)
+
+
 def test_the_command_evaluates_a_result(run, tmp_path):
     path = tmp_path / "tickets.csv"
     path.write_text(TICKETS)

@@ -28,7 +28,9 @@ def command() -> None:
 @encoding_option
 @flags(AddOptions)
 @FORMAT
-def add(name: str, files: tuple[str], encoding: str | None, options: AddOptions, form: str) -> None:
+def add(
+    name: str, files: tuple[str, ...], encoding: str | None, options: AddOptions, form: str
+) -> None:
     """Store the documents in the files, all or none. An id replaces."""
     collection = corymb_service.Collection(name)
     counts = collection.add(read_files(files, encoding, options.fields), fields=options.fields)
@@ -39,7 +41,7 @@ def add(name: str, files: tuple[str], encoding: str | None, options: AddOptions,
 @command.command()
 @click.argument("name")
 @click.argument("ids", nargs=-1, required=True)
-def get(name: str, ids: tuple[str]) -> None:
+def get(name: str, ids: tuple[str, ...]) -> None:
     """Print documents as JSON Lines."""
     collection = corymb_service.Collection(name)
     _print_lines([[collection.get(own_id) for own_id in ids]])
@@ -49,7 +51,7 @@ def get(name: str, ids: tuple[str]) -> None:
 @click.argument("name")
 @click.argument("ids", nargs=-1, required=True)
 @FORMAT
-def delete(name: str, ids: tuple[str], form: str) -> None:
+def delete(name: str, ids: tuple[str, ...], form: str) -> None:
     """Delete documents."""
     counts = corymb_service.Collection(name).delete(ids)
     show(form, counts, ["{deleted} deleted; {size} left.".format_map(counts)])

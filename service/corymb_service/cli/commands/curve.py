@@ -1,17 +1,16 @@
 """Show how well documents fall into each number of groups."""
 
-from pathlib import PurePath
-
 import click
 
 from corymb.options.curve import CurveOptions
 from corymb_service.cli.files import (
     encoding_option,
+    ending,
     files_argument,
-    opened,
     output_option,
     print_json,
     print_table,
+    print_text,
     read_files,
 )
 from corymb_service.cli.flags import flags
@@ -43,7 +42,7 @@ def command(
       corymb curve tickets.csv --criterion description-length --output curve.svg
     """
     if output and not form:
-        form = PurePath(output.lower().removesuffix(".gz")).suffix.removeprefix(".")
+        form = ending(output).removeprefix(".")
         if form not in ("json", "svg", "txt"):
             raise click.UsageError("End --output with .json, .svg or .txt, or give --format.")
     with progress_bar():
@@ -54,8 +53,7 @@ def command(
     if form == "json":
         print_json(curve.to_dict(), output)
     elif form == "svg":
-        with opened(output) as file:
-            file.write(curve.to_svg().encode())
+        print_text(curve.to_svg(), output)
     else:
         from corymb.writers.terminal import table
 

@@ -5,9 +5,10 @@ import click
 from corymb.options.tree import DrawingOptions
 from corymb_service.cli.files import (
     RESULT_FORMATS,
-    opened,
+    ending,
     output_option,
     print_result,
+    print_text,
     result_format,
 )
 from corymb_service.cli.flags import flags
@@ -35,13 +36,11 @@ def command(path: str, options: DrawingOptions, form: str | None, output: str | 
     from corymb.tasks.tree import DocumentTree
     from corymb_service.cli.saved import read_saved
 
-    drawn = form == "svg" if form else (output or "").lower().endswith(".svg")
+    drawn = form == "svg" if form else ending(output) == ".svg"
     form = "svg" if drawn else result_format(form, output)
     tree = DocumentTree.from_dict(read_saved(path, "corymb tree", output))
     if drawn:
-        svg = tree.draw_with(options)
-        with opened(output) as file:
-            file.write(svg.encode())
+        print_text(tree.draw_with(options), output)
     else:
         result = tree.cut_with(options)
         print_result(result, form, output)

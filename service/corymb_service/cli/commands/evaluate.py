@@ -7,6 +7,7 @@ import click
 from corymb.options.evaluate import EvaluateOptions
 from corymb_service.cli.files import (
     encoding_option,
+    ending,
     files_argument,
     output_option,
     print_json,
@@ -64,7 +65,7 @@ def command(
     evaluation = evaluate_with(
         result, labels, read_files(files, encoding, options.fields, output), options
     )
-    if form == "json" or (not form and (output or "").lower().endswith((".json", ".json.gz"))):
+    if form == "json" or (not form and ending(output) == ".json"):
         print_json(evaluation.to_dict(), output)
     else:
         print_table(_tables(evaluation), output)

@@ -22,7 +22,7 @@ def command() -> None:
 @click.argument("name")
 @click.argument("feeds", nargs=-1, required=True)
 @FORMAT
-def add(name: str, feeds: tuple[str], form: str) -> None:
+def add(name: str, feeds: tuple[str, ...], form: str) -> None:
     """Subscribe to FEEDS, which are URLs or OPML files, and fetch them."""
     with progress_bar():
         fetched = corymb_service.Collection(name).feeds.gather(feeds)
@@ -41,7 +41,7 @@ def list_all(name: str, form: str) -> None:
 @click.argument("name")
 @click.argument("feeds", nargs=-1)
 @FORMAT
-def refresh(name: str, feeds: tuple[str], form: str) -> None:
+def refresh(name: str, feeds: tuple[str, ...], form: str) -> None:
     """Fetch all the feeds now, or those named by id or URL."""
     with progress_bar():
         fetched = corymb_service.Collection(name).feeds.refresh(feeds or None)
@@ -51,7 +51,7 @@ def refresh(name: str, feeds: tuple[str], form: str) -> None:
 @command.command()
 @click.argument("name")
 @click.argument("feeds", nargs=-1, required=True)
-def remove(name: str, feeds: tuple[str]) -> None:
+def remove(name: str, feeds: tuple[str, ...]) -> None:
     """End subscriptions, named by id or URL. Their articles stay."""
     corymb_service.Collection(name).feeds.remove(feeds)
 

@@ -8,7 +8,7 @@ import corymb_service
 from corymb.options.stories import StoryOptions
 from corymb_service.cli.commands.feeds import report_failures
 from corymb_service.cli.commands.stories import DIGEST, show_listing
-from corymb_service.cli.files import opened
+from corymb_service.cli.files import print_text
 from corymb_service.cli.flags import flags
 from corymb_service.cli.progress import progress_bar
 from corymb_service.errors import NotFoundError
@@ -29,7 +29,7 @@ from corymb_service.errors import NotFoundError
     help="How to print the stories.",
 )
 def command(
-    feeds: tuple[str], name: str, options: StoryOptions, digest: Path | None, form: str
+    feeds: tuple[str, ...], name: str, options: StoryOptions, digest: Path | None, form: str
 ) -> None:
     """Fetch FEEDS, store their articles and print the stories.
 
@@ -58,8 +58,7 @@ def command(
         if publishing:
             with progress_bar():
                 text = collection.publish(form, **dict(options))
-            with opened(None) as output:
-                output.write(text.encode())
+            print_text(text)
         else:
             show_listing(collection, options, digest, form)
     except NotFoundError:

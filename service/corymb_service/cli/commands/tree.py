@@ -1,16 +1,15 @@
 """Arrange documents in a tree, to save, draw or export."""
 
-from pathlib import PurePath
-
 import click
 
 from corymb.options.tree import ExportOptions
 from corymb_service.cli.files import (
     encoding_option,
+    ending,
     files_argument,
-    opened,
     output_option,
     print_json,
+    print_text,
     read_files,
 )
 from corymb_service.cli.flags import flags
@@ -34,7 +33,7 @@ def command(
       corymb tree posts.csv --k 20 --output tree.svg
     """
     if output and "format" not in options.model_fields_set:
-        suffix = PurePath(output.lower().removesuffix(".gz")).suffix
+        suffix = ending(output)
         if suffix not in SUFFIXES:
             raise click.UsageError(f"End --output with {', '.join(SUFFIXES)}, or give --format.")
         options = options.parse(options.model_dump() | {"format": SUFFIXES[suffix]})
@@ -44,7 +43,6 @@ def command(
 
         answer = exported(records, options)
     if isinstance(answer, str):
-        with opened(output) as file:
-            file.write(answer.encode())
+        print_text(answer, output)
     else:
         print_json(answer, output)

@@ -9,7 +9,13 @@ import corymb
 import corymb_service
 from corymb.options.lookups import ListWordOptions, NeighbourOptions, SynonymOptions, WordOptions
 from corymb_service.cli import listing
-from corymb_service.cli.files import encoding_option, files_argument, note, opened, read_files
+from corymb_service.cli.files import (
+    encoding_option,
+    files_argument,
+    note,
+    print_text,
+    read_files,
+)
 from corymb_service.cli.flags import flags
 from corymb_service.cli.progress import progress_bar
 from corymb_service.cli.sources import collection_option, given, require_one
@@ -48,8 +54,7 @@ def command(
             words = corymb.word_clusters(read_files(files, encoding, options.fields), **chosen)
         synonyms = words.synonyms(options.similarity) if options.synonyms else ""
     if synonyms:
-        with opened(None) as file:
-            file.write(synonyms.encode())
+        print_text(synonyms)
         return
     answer = words.answer(options)
     if not answer["clusters"] and not answer.get("neighbours"):
