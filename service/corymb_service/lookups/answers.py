@@ -1,9 +1,8 @@
 """Expansion, word clusters and routing, from what a collection holds now."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from typing import Any
 
-from corymb import progress
 from corymb.options.lookups import RouteOptions, StoredExpansionOptions, WordOptions
 from corymb.readers import Records
 from corymb.results import Result
@@ -13,8 +12,8 @@ from corymb.tasks.expansion.terms import Expansion
 from corymb.tasks.routing import Classes
 from corymb.tasks.words import WordClusters
 from corymb.vectors.index import Index
-from corymb_service.lookups.indexes import BATCH, Indexes
-from corymb_service.store.collections import Entry, State, Store, View
+from corymb_service.lookups.indexes import Indexes
+from corymb_service.store.collections import State, Store, View
 
 
 def expand(
@@ -42,17 +41,8 @@ def route(
     return classes.route(documents, options.fields)
 
 
-def entries(view: View) -> Iterator[Entry]:
-    """Every document, in order of arrival."""
-    after = done = 0
-    while page := view.page(after, BATCH):
-        progress.report("Reading the collection", done, view.state.size)
-        yield from page
-        after, done = page[-1].number, done + len(page)
-
-
 def _learn(index: Index, view: View, options: RouteOptions) -> Classes:
-    stored = list(entries(view))
+    stored = list(view.entries())
     records = Records(entry.record for entry in stored)
     names: list[str | None] = [None] * len(index.ids)
     labels = known_labels(options.labels, [entry.id for entry in stored], records)

@@ -12,7 +12,7 @@ from corymb.tasks.interests import Interests, check_count, interests_in
 from corymb_service.lookups.indexes import Indexes
 from corymb_service.store.collections import Store, View
 from corymb_service.store.records import id_text
-from corymb_service.store.stories.catching_up import catch_up, rows_with
+from corymb_service.store.stories.catching_up import catch_up
 from corymb_service.store.stories.schema import articles
 
 _NO_ID = -0.5  # stands for a missing id, since a position could be a stored document's id
@@ -67,6 +67,6 @@ def _is_anonymous(document: Document) -> bool:
 
 
 def _stories_of(view: View, numbers: list[int]) -> list[DocumentId | None]:
-    rows = rows_with(view, articles.c.number, numbers, "number", "story")
+    rows = view.rows_with(articles.c.number, numbers, "number", "story")
     story_of = {row.number: str(row.story) for row in rows}
     return [story_of.get(number) for number in numbers]

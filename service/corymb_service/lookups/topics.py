@@ -14,7 +14,6 @@ from corymb.results import Cluster, Result
 from corymb.tasks.cluster import cluster_with
 from corymb.tasks.routing import Classes
 from corymb_service.errors import ConflictError, NotFoundError
-from corymb_service.lookups.answers import entries
 from corymb_service.lookups.indexes import Indexes, Mirror
 from corymb_service.lookups.schema import saved_clusters
 from corymb_service.store.collections import State, Store, View
@@ -65,7 +64,7 @@ def cluster(store: Store, name: str, options: ClusterOptions) -> Result:
     """Clusters the collection and saves the result, unless just that is saved already."""
     with store.reading(name) as view:
         state = view.state
-        if view.connection.scalar(_select(view, "key")) == _key(state, options):
+        if view.connection.scalar(view.select(saved_clusters, "key")) == _key(state, options):
             result = as_result(decode(_saved(view, "result").result))
             result.meta["cached"] = True
             return result
@@ -78,7 +77,7 @@ def cluster(store: Store, name: str, options: ClusterOptions) -> Result:
 def items(view: View, options: ClusterOptions) -> Iterator[Any]:
     """The documents to cluster: as they were read when stored, unless the options name fields."""
     by_name = options.fields or isinstance(options.embeddings, str)
-    return (entry.record if by_name else entry.document for entry in entries(view))
+    return (entry.record if by_name else entry.document for entry in view.entries())
 
 
 def save(store: Store, state: State, options: ClusterOptions, result: Result) -> None:
@@ -92,7 +91,8 @@ def save(store: Store, state: State, options: ClusterOptions, result: Result) ->
     with store.writing(state.name) as view:
         if view.state.uid != state.uid:
             raise ConflictError(f"The collection {state.name!r} was dropped meanwhile.")
-        view.connection.execute(saved_clusters.delete().where(_own(view)))
+        own = saved_clusters.c.collection_id == state.id
+        view.connection.execute(saved_clusters.delete().where(own))
         view.connection.execute(saved_clusters.insert(), values | {"collection_id": state.id})
 
 
@@ -146,16 +146,8 @@ def _topics(mirror: Mirror, view: View) -> Topics:
     return mirror.model(_saved(view, "key").key, lambda: Topics(mirror, view))
 
 
-def _own(view: View) -> sa.ColumnElement[bool]:
-    return saved_clusters.c.collection_id == view.state.id
-
-
-def _select(view: View, *names: str) -> sa.Select[*tuple[Any, ...]]:
-    return sa.select(*(saved_clusters.c[name] for name in names)).where(_own(view))
-
-
 def _saved(view: View, *names: str) -> sa.Row[Any]:
-    if (row := view.connection.execute(_select(view, *names)).first()) is None:
+    if (row := view.connection.execute(view.select(saved_clusters, *names)).first()) is None:
         raise NotFoundError(
             f"The collection {view.state.name!r} has no topics yet. Cluster it first."
         )

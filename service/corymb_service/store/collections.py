@@ -13,6 +13,7 @@ import sqlalchemy as sa
 
 from corymb.documents import Document, DocumentId, as_document
 from corymb.errors import InputError
+from corymb.progress import report
 from corymb_service.errors import NotFoundError
 from corymb_service.settings import Settings
 from corymb_service.store.database import Database, analyze, chunks
@@ -20,6 +21,7 @@ from corymb_service.store.records import Packed, decode_all, encode, key_of, sam
 from corymb_service.store.schema import collections, documents
 
 DAY = 86_400
+_PAGE = 10_000  # documents
 _NAME = re.compile(r"\w[\w.-]{0,99}")
 
 
@@ -81,6 +83,14 @@ class View:
         later = _ENTRIES.where(self._mine, _LIVE, documents.c.number > after)
         return self._entries(later.order_by(documents.c.number).limit(limit))
 
+    def entries(self) -> Iterator[Entry]:
+        """Every document, in order of arrival."""
+        after = done = 0
+        while page := self.page(after, _PAGE):
+            report("Reading the collection", done, self.state.size)
+            yield from page
+            after, done = page[-1].number, done + len(page)
+
     def by_ids(self, ids: Iterable[DocumentId]) -> list[Entry]:
         """Those of the documents that exist, in the order asked for."""
         return self.by_numbers(self._numbers(ids))
@@ -96,6 +106,19 @@ class View:
             )
         }
         return [found[number] for number in wanted if number in found]
+
+    def select(self, table: sa.Table, *names: str) -> sa.Select[*tuple[Any, ...]]:
+        """These columns of the collection's rows in a table that has an `owner`."""
+        columns = (table.c[name] for name in names)
+        return sa.select(*columns).where(table.c.collection_id == self.state.id)
+
+    def rows_with(
+        self, column: sa.Column[int], values: Iterable[int], *names: str
+    ) -> Iterator[Any]:
+        """The same, for the rows that have one of the values in this column."""
+        query = self.select(column.table, *names).where(column.in_(sa.bindparam("some")))
+        for some in chunks(sorted(values)):
+            yield from self.connection.execute(query, {"some": some}).all()
 
     def add(self, batch: Sequence[Packed], *, revive: bool = True) -> Added:
         """Stores a batch. Unless `revive`, a document that was deleted stays deleted."""

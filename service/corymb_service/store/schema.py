@@ -5,13 +5,13 @@ import sqlalchemy as sa
 metadata = sa.MetaData()
 
 
-def owner(*, primary_key: bool = True) -> sa.Column[int]:
+def owner() -> sa.Column[int]:
     """The column that ties a row to its collection, and deletes the row with it."""
     return sa.Column(
         "collection_id",
         sa.Integer,
         sa.ForeignKey("collections.id", ondelete="CASCADE"),
-        primary_key=primary_key,
+        primary_key=True,
         nullable=False,
     )
 

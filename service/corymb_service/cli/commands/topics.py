@@ -51,10 +51,8 @@ def command(
         else:
             result = collection.clusters() if saved else collection.cluster(**chosen)
         if not assign and form != "json":
-            from corymb_service.lookups.answers import entries
-
             with collection.store.reading(name) as view:
-                stored = list(entries(view))
+                stored = list(view.entries())
             records, read = [e.record for e in stored], [e.document for e in stored]
             result = replace(result, records=records, documents=read)
     shared.print_result(result, form, output)

@@ -5,7 +5,7 @@ held, and is stored only if nobody else has taken it meanwhile, so all workers t
 """
 
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -68,29 +68,15 @@ def catch_up(store: Store, name: str) -> None:
 
 
 def progress_of(view: View) -> Progress:
-    found = view.connection.execute(select(view, progress, *Progress._fields)).first()
+    found = view.connection.execute(view.select(progress, *Progress._fields)).first()
     return Progress(*found or ())
 
 
 def latest_documents(view: View) -> list[Document]:
     """A sample of what the collection has been getting."""
-    latest = select(view, articles, "number").order_by(articles.c.place.desc())
+    latest = view.select(articles, "number").order_by(articles.c.place.desc())
     numbers = view.connection.scalars(latest.limit(_LATEST_DOCUMENTS))
     return [entry.document for entry in view.by_numbers(numbers)]
-
-
-def select(view: View, table: sa.Table, *names: str) -> sa.Select[*tuple[Any, ...]]:
-    """These columns of the collection's rows."""
-    columns = (table.c[name] for name in names)
-    return sa.select(*columns).where(table.c.collection_id == view.state.id)
-
-
-def rows_with(
-    view: View, column: sa.Column[int], values: Collection[int], *names: str
-) -> Iterator[Any]:
-    query = select(view, column.table, *names).where(column.in_(sa.bindparam("some")))
-    for some in chunks(sorted(values)):
-        yield from view.connection.execute(query, {"some": some}).all()
 
 
 def _plan(view: View, before: Progress) -> Step:
@@ -98,7 +84,7 @@ def _plan(view: View, before: Progress) -> Step:
     revision = entries[-1].revision if len(entries) == STEP else view.state.revision
     # A document's number is the revision that first stored it.
     known = [entry.number for entry in entries if entry.number <= before.revision]
-    old = {m.number: m for m in map(_member, rows_with(view, articles.c.number, known, *_FIELDS))}
+    old = {m.number: m for m in map(_member, view.rows_with(articles.c.number, known, *_FIELDS))}
     edited, new = _read(view, [entry for entry in entries if entry.record is not None], old)
     touched = {member.story for member in old.values()}
     if not new:
@@ -133,7 +119,7 @@ def _read(
     documents, arrivals = [e.document for e in entries], [e.arrived or 0.0 for e in entries]
     read = read_articles(documents, arrivals, latest_documents(view))
     former = {member.story for member in old.values()}
-    sizes = dict(map(tuple, rows_with(view, stories.c.id, former, "id", "size")))
+    sizes = dict(map(tuple, view.rows_with(stories.c.id, former, "id", "size")))
     for entry, article in zip(entries, read, strict=True):
         was = old.get(entry.number)
         if was and is_light_edit(was.article, article):
@@ -147,7 +133,7 @@ def _read(
 
 def _live(view: View, new: Sequence[Member]) -> list[Member]:
     """The latest arrivals, and older ones that are dated near the new articles."""
-    everything, run = select(view, articles, *_FIELDS), view.connection.execute
+    everything, run = view.select(articles, *_FIELDS), view.connection.execute
     rows = list(run(everything.order_by(articles.c.place.desc()).limit(LIVE_ARTICLES)).all())
     if len(rows) == LIVE_ARTICLES and (periods := _periods(new)):
         near = articles.c.date.between(sa.bindparam("start"), sa.bindparam("end"))
@@ -184,7 +170,7 @@ def _apply(view: View, step: Step) -> None:
     _insert(view, mergers, ("id", "story"), list(step.merged.items()))
 
     members = defaultdict(list)
-    found = rows_with(view, articles.c.story, step.touched, "story", "date", "arrived", "source")
+    found = view.rows_with(articles.c.story, step.touched, "story", "date", "arrived", "source")
     for story, date, arrived, source in found:
         members[story].append((arrived if date is None else date, source))
     tallies = [(story, step.reached.revision, *tally(some)) for story, some in members.items()]

@@ -17,14 +17,12 @@ from corymb.tasks.stories.cards import cards
 from corymb.tasks.stories.heat import heat
 from corymb_service.errors import NotFoundError
 from corymb_service.store.collections import State, Store, View
-from corymb_service.store.records import decode_all, encode, iso_time
+from corymb_service.store.records import decode, decode_all, encode, iso_time
 from corymb_service.store.stories.catching_up import (
     Progress,
     catch_up,
     latest_documents,
     progress_of,
-    rows_with,
-    select,
 )
 from corymb_service.store.stories.schema import articles, mergers, stories
 
@@ -77,8 +75,8 @@ def get_story(store: Store, name: str, story_id: str | int) -> Json:
     catch_up(store, name)
     with store.reading(name) as view:
         ids = [int(story_id)] if re.fullmatch(_WHOLE, str(story_id)) else []
-        ids += [row.story for row in rows_with(view, mergers.c.id, ids, "story")]
-        shown = _show(view, list(rows_with(view, stories.c.id, ids, *_FIELDS)))
+        ids += [row.story for row in view.rows_with(mergers.c.id, ids, "story")]
+        shown = _show(view, list(view.rows_with(stories.c.id, ids, *_FIELDS)))
     if not shown.stories:
         raise NotFoundError(f"The collection {name!r} has no story {reprlib.repr(story_id)}.")
     return _agreed(store, shown)[0]
@@ -98,7 +96,7 @@ def list_topics(store: Store, name: str, options: TopicOptions) -> Json:
 
 
 def _matching(view: View, wanted: StoryFilter) -> Query:
-    query = select(view, stories, *_FIELDS).where(
+    query = view.select(stories, *_FIELDS).where(
         stories.c.size >= wanted.min_size, stories.c.sources >= wanted.min_sources
     )
     if after := _date(wanted.after, "after"):
@@ -130,10 +128,10 @@ def _show(view: View, rows: Sequence[Any]) -> Shown:
     made = _make_cards(view, [story for story in ids if card_of[story] is None])
     card_of |= made
     merged = defaultdict(list)
-    for story, former in sorted(rows_with(view, mergers.c.story, ids, "story", "id")):
+    for story, former in sorted(view.rows_with(mergers.c.story, ids, "story", "id")):
         merged[story].append(str(former))
     newest = view.connection.scalar(
-        select(view, stories, "last").order_by(stories.c.last.desc()).limit(1)
+        view.select(stories, "last").order_by(stories.c.last.desc()).limit(1)
     )
     shown = {
         story: {
@@ -159,7 +157,7 @@ def _make_cards(view: View, ids: list[int]) -> dict[int, Json]:
     """A story whose documents have all just been deleted gets none."""
     if not ids:
         return {}
-    rows = rows_with(view, articles.c.story, ids, "date", "arrived", "number", "story")
+    rows = view.rows_with(articles.c.story, ids, "date", "arrived", "number", "story")
     in_time = sorted((arrived if date is None else date, *rest) for date, arrived, *rest in rows)
     story_of = {number: story for _, number, story in in_time}
     members = defaultdict(list)
@@ -182,13 +180,13 @@ def _agreed(store: Store, shown: Shown) -> list[Json]:
 def _store_cards(view: View, shown: Shown) -> None:
     pending = {(card["story"], card["version"]): card for card in shown.new_cards}
     ids, unwritten = [story for story, _ in pending], []
-    for story, version, stored in rows_with(view, stories.c.id, ids, "id", "changed", "card"):
+    for story, version, stored in view.rows_with(stories.c.id, ids, "id", "changed", "card"):
         if (story, version) not in pending:
             continue
         if stored is None:
             unwritten.append({"story": story, "card": pending[story, version]["card"]})
         else:
-            shown.stories[story] |= decode_all([stored])[0]
+            shown.stories[story] |= decode(stored)
     if unwritten:
         own = stories.c.collection_id == view.state.id, stories.c.id == sa.bindparam("story")
         view.connection.execute(stories.update().where(*own), unwritten)
