@@ -1,13 +1,14 @@
 """What a job computes: what a request would, in this process or on Dask."""
 
 import time
+import warnings
 from collections.abc import Iterable, Iterator
 from functools import partial
 from itertools import islice
 from pathlib import Path
 from typing import Any
 
-from corymb.documents import Document, as_documents
+from corymb.documents import Document, as_documents, collector_paused
 from corymb.errors import InputError
 from corymb.options.cluster import ClusterOptions
 from corymb.results import Result
@@ -41,7 +42,9 @@ def work(store: Store, job_id: str, dask: str | None, folder: Path) -> Result:
             state, kept = view.state, keep(topics.items(view, options))
     if address:
         with connect(address) as pool:
-            result = cluster_shards(ShardedCorpus(pool, kept, options, len), options, start)
+            result = cluster_shards(
+                ShardedCorpus(pool, kept, options, warnings.warn), options, start
+            )
     else:
         result = cluster_with(kept, options)
     if name is not None:
@@ -74,6 +77,7 @@ def _write_files(items: Iterator[Any], folder: Path, options: ClusterOptions) ->
     return [partial(_read_file, file, options.language == "auto") for file in files]
 
 
+@collector_paused()
 def _read_file(path: Path, detect: bool) -> Load:
     load = Load(detect)
     try:

@@ -84,13 +84,12 @@ class ShardedCorpus:
         """Brings some documents together on one worker, in this order."""
         order = positions.argsort()
         rising = positions[order]
-        parts = [
-            self.pool.submit(_chosen, shard, places=places.astype(np.int32))
-            for shard, span in zip(self.shards, self.spans, strict=True)
-            if len(
-                places := rising[slice(*rising.searchsorted([span.start, span.stop]))] - span.start
-            )
-        ]
+        parts = []
+        for shard, span in zip(self.shards, self.spans, strict=True):
+            first, last = rising.searchsorted([span.start, span.stop])
+            if last > first:
+                places = (rising[first:last] - span.start).astype(np.int32)
+                parts.append(self.pool.submit(_chosen, shard, places=places))
         ids = [self.ids[position] for position in positions.tolist()]
         return self.pool.submit(_together, *parts, order=order.argsort(), ids=ids)
 
@@ -107,8 +106,7 @@ def _shard(load: Load, number: int, digest: int) -> Shard:
 
 
 def _chosen(shard: Shard, places: Ints) -> Shard:
-    documents = shard.documents()
-    return Shard([documents[place] for place in places.tolist()])
+    return Shard(shard.documents(places))
 
 
 def _together(*shards: Shard, order: Ints, ids: list[DocumentId]) -> "Documents":

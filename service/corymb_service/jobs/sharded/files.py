@@ -15,12 +15,12 @@ from corymb.documents import Document
 from corymb.errors import InputError
 from corymb.options.cluster import ClusterOptions
 from corymb.readers import stream
-from corymb.readers.files import File, Notify, PathName, files_of
+from corymb.readers.files import Notify, PathName, files_of
 from corymb.readers.records import Part
 from corymb.results import Result
 from corymb_service.jobs.sharded.corpus import ShardedCorpus
 from corymb_service.jobs.sharded.loading import load_files
-from corymb_service.jobs.sharded.pool import connect
+from corymb_service.jobs.sharded.pool import connect, packed
 from corymb_service.jobs.sharded.recipe import cluster_shards, obstacle
 from corymb_service.settings import Settings
 
@@ -58,14 +58,14 @@ def cluster_files(
         fields=tuple(checked.fields or ()),
         detect=checked.language == "auto",
     )
+    sizes = [Path(path).stat().st_size for path, _ in files]
+    loads = packed(files, sizes, min(LOAD_BYTES, sum(sizes) / LEAST_LOADS))
     with connect(address) as pool:
-        corpus = ShardedCorpus(
-            pool, [partial(load, some) for some in _loads(files)], checked, notify
-        )
+        corpus = ShardedCorpus(pool, [partial(load, some) for some in loads], checked, notify)
         result = cluster_shards(corpus, checked, start)
 
     ids, typical = corpus.ids, {document.id: document for document in result.documents}
-    again = partial(stream, given, encoding=encoding, fields=checked.fields, notify=len)
+    again = partial(stream, given, encoding=encoding, fields=checked.fields, notify=lambda _: None)
     records = _Streamed(len(ids), again, [path for path, _ in files])
     documents = _Streamed(len(ids), lambda: (typical.get(one) or Document(one) for one in ids))
     return replace(result, records=records, documents=documents)
@@ -75,22 +75,8 @@ def _shared(path: str) -> str:
     if path == "-" or (Path(path).exists() and not Path(path).is_file()):
         raise InputError("Dask's workers cannot read standard input or a pipe. Give files.")
     if not Path(path).exists():
-        raise InputError(f"{path}: No such file or directory.")
+        raise InputError(f"{path}: there is no such file.")
     return str(Path(path).absolute())
-
-
-def _loads(files: list[File]) -> list[list[File]]:
-    sizes = [Path(path).stat().st_size for path, _ in files]
-    most = min(LOAD_BYTES, sum(sizes) // LEAST_LOADS)
-    loads: list[list[File]] = []
-    room = -1
-    for file, size in zip(files, sizes, strict=True):
-        if size > room:
-            loads.append([])
-            room = most
-        loads[-1].append(file)
-        room -= size
-    return loads
 
 
 class _Streamed(Sequence[Item]):
@@ -100,7 +86,8 @@ class _Streamed(Sequence[Item]):
         self, length: int, make: Callable[[], Iterator[Item]], files: Sequence[str] = ()
     ) -> None:
         self._length, self._make = length, make
-        self.parts = [Part(name, "line", 0, array("q")) for name in files]  # never overwritten
+        # As in `Records`: a writer looks here for the files that it must not overwrite.
+        self.parts = [Part(name, "line", 0, array("q")) for name in files]
 
     def __len__(self) -> int:
         return self._length

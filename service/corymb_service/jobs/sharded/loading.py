@@ -3,13 +3,13 @@
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
-from itertools import pairwise
+from itertools import repeat
 
 import numpy as np
 from xxhash import xxh3_64_intdigest
 
 from corymb.arrays import Ints
-from corymb.documents import Document, DocumentId, as_document, require_text
+from corymb.documents import Document, DocumentId, as_document, collector_paused, require_text
 from corymb.errors import InputError
 from corymb.readers.files import File, batches
 from corymb.text.detection import detect_language
@@ -17,6 +17,7 @@ from corymb.text.site_names import split_titles
 
 Absent = dict[str, str | None]  # named fields that no record has had yet, and the error for each
 
+ALL = slice(None)
 BATCH = 5000  # records parsed at a time
 SHARD_DOCUMENTS = 100_000
 SHARD_CHARACTERS = 16_000_000
@@ -38,11 +39,13 @@ class Shard:
     def __sizeof__(self) -> int:
         return len(self._text) + self._lengths.nbytes
 
-    def documents(self) -> list[Document]:
-        text = self._text.decode(errors="surrogatepass")
-        ends = [0, *self._lengths.cumsum().tolist()]
-        fields = [text[start:end] for start, end in pairwise(ends)]
-        return list(map(Document, range(len(fields)), *(fields[role::4] for role in range(4))))
+    def documents(self, places: Ints | slice = ALL) -> list[Document]:
+        """With their ids left at 0."""
+        text, lengths = self._text.decode(errors="surrogatepass"), self._lengths.reshape(-1, 4)
+        ends = self._lengths.cumsum().reshape(-1, 4)[places]
+        bounds = zip((ends - lengths[places]).T.tolist(), ends.T.tolist(), strict=True)
+        columns = [map(text.__getitem__, map(slice, starts, stops)) for starts, stops in bounds]
+        return list(map(Document, repeat(0), *columns))
 
 
 @dataclass(repr=False)
@@ -94,6 +97,7 @@ class Load:
         self._pending, self._characters = [], 0
 
 
+@collector_paused()
 def load_files(
     files: Sequence[File], encoding: str | None, fields: tuple[str, ...], detect: bool
 ) -> Load:

@@ -2,16 +2,17 @@
 
 import asyncio
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import CancelledError, wait
 from contextlib import contextmanager
 from functools import partial
-from typing import Any, TypeAlias
+from typing import Any, TypeAlias, TypeVar
 
 from corymb.errors import InputError
 from corymb.progress import report
 from corymb_service.errors import UnavailableError
 
+Item = TypeVar("Item")
 Future: TypeAlias = Any  # a value that lies on a worker, or will
 
 CONNECT_SECONDS = 10
@@ -23,9 +24,6 @@ class Pool:
 
     def __init__(self, client: Any) -> None:
         self._client = client
-
-    def threads(self) -> int:
-        return int(sum(self._client.nthreads().values()))
 
     def submit(self, work: Callable[..., Any], /, *futures: Future, **plain: Any) -> Future:
         """`work(*values, **plain)` on a worker. Dask neither searches nor logs what is `plain`."""
@@ -42,13 +40,26 @@ class Pool:
                 report(stage, sum(future.done() for future in futures), len(futures))
             if wait([values], 0.5).done:
                 return list(values.result())
-            if self.threads():
+            if self._client.nthreads():
                 staffed = time.monotonic()
             elif time.monotonic() - staffed > NO_WORKER_SECONDS:
                 values.cancel()
                 raise UnavailableError(
                     f"The Dask cluster has had no worker for {NO_WORKER_SECONDS} seconds."
                 )
+
+
+def packed(items: Iterable[Item], sizes: Iterable[float], most: float) -> list[list[Item]]:
+    """Runs of items, each worth one task: up to `most` in size, unless it is one item."""
+    packs: list[list[Item]] = []
+    room = -1.0
+    for item, size in zip(items, sizes, strict=True):
+        if size > room:
+            packs.append([])
+            room = most
+        packs[-1].append(item)
+        room -= size
+    return packs
 
 
 @contextmanager
@@ -74,7 +85,7 @@ def connect(address: str) -> Iterator[Pool]:
         raise UnavailableError(
             "One task ended several Dask workers in turn. They may need more memory."
         ) from None
-    except (Exception, CancelledError) as error:
+    except Exception as error:
         if isinstance(error, CancelledError) or client.status != "running":
             raise UnavailableError(f"The Dask scheduler at {address} was lost.") from None
         raise

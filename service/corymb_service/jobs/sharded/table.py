@@ -11,7 +11,7 @@ from scipy.sparse import csr_array, vstack
 from corymb.arrays import Floats, Ints, Sparse
 from corymb.clustering.table import Rule, Table
 from corymb_service.jobs.sharded.pieces import Outline, Piece, join
-from corymb_service.jobs.sharded.pool import Future, Pool
+from corymb_service.jobs.sharded.pool import Future, Pool, packed
 
 Answer = TypeVar("Answer")
 
@@ -104,8 +104,8 @@ class ShardedTable(Table):
 
     def take(self, members: Ints) -> "ShardedTable":
         """Small selections are joined, so a small group has few pieces however it was spread."""
-        pieces = []
-        for selections in _packed(self._selections(members), self._piece_entries):
+        pieces, found = [], list(self._selections(members))
+        for selections in packed(found, [one.entries for one in found], self._piece_entries):
             places = np.concatenate([one.places for one in selections])
             order = places.argsort(kind="stable").astype(np.int32)
             piece = self._pool.submit(join, *(one.rows for one in selections), order=order)
@@ -170,15 +170,3 @@ class ShardedTable(Table):
             for total, row in zip(sums, part, strict=True):
                 total[held.slots] += row
         return sums
-
-
-def _packed(selections: Iterator[_Selection], most: int) -> list[list[_Selection]]:
-    packs: list[list[_Selection]] = []
-    room = 0.0
-    for selection in selections:
-        if selection.entries > room:
-            packs.append([])
-            room = most
-        packs[-1].append(selection)
-        room -= selection.entries
-    return packs

@@ -4,7 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from corymb.arrays import Bools, Floats, Ints, Sparse, run_starts
+from corymb.arrays import Bools, Floats, Ints, Sparse, run_lengths, run_starts
+from corymb.documents import collector_paused
 from corymb.text.corpus import Corpus
 from corymb.text.lexicon import lexicon_for
 from corymb.text.tokens import term_keys
@@ -64,10 +65,11 @@ def _fold_copies(pool: Pool, counted: list[Future]) -> tuple[Ints, Ints]:
     order = np.lexsort((contents, fingerprints))[np.count_nonzero(fingerprints == 0) :]
     starts = run_starts(fingerprints[order])
     row_of = np.full(len(fingerprints), -1, np.int32)
-    row_of[order] = np.arange(len(starts)).repeat(np.diff(starts, append=len(order)))
+    row_of[order] = np.arange(len(starts)).repeat(run_lengths(starts, len(order)))
     return row_of, order[starts]
 
 
+@collector_paused()
 def _count(shard: Shard, reading: Reading) -> _Counted:
     documents = shard.documents()
     corpus = Corpus(reading.tokenize(documents))
