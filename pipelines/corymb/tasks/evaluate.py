@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from corymb.arrays import Floats, Ints
-from corymb.documents import DocumentId, plain_name, reach
+from corymb.documents import DocumentId, layout_of, plain_name, reach
 from corymb.errors import InputError
 from corymb.evaluation import agreement, best_groups, class_scores, cohesion
 from corymb.options.cluster import DocumentOptions
@@ -85,6 +85,7 @@ def evaluate_with(result: Any, labels: Any, documents: Any, options: EvaluateOpt
     counts = {"documents": len(ids), "clusters": len(clusters), "unclustered": len(unclustered)}
     evaluation = Evaluation(counts, {}, [], [])
     if labels is not None:
+        labels = _keyed(labels)
         if texts is None and not isinstance(labels, str | Mapping):
             _require_positions(ids)
             labels = dict(enumerate(_in_order(labels, len(ids))))
@@ -138,6 +139,12 @@ def _require_positions(ids: list[DocumentId]) -> None:
         )
 
 
+def _keyed(labels: Any) -> Any:
+    """A pandas index that is named as an id gives the ids, as it does in `cluster`."""
+    is_keyed = hasattr(labels, "iloc") and labels.ndim == 1 and layout_of((labels.index.name,)).id
+    return labels.to_dict() if is_keyed else labels
+
+
 def _in_order(labels: Any, count: int) -> list[Any]:
     values = list(labels) if isinstance(labels, Iterable) else None
     if values is None or len(values) != count:
@@ -152,7 +159,7 @@ def known_labels(labels: Any, ids: list[DocumentId], records: Records | None) ->
     """Each document's class as text, or None, from a field's name, a mapping or a list."""
     if isinstance(labels, str):
         values = _in_field(labels, records)
-    elif isinstance(labels, Mapping):
+    elif isinstance(labels := _keyed(labels), Mapping):
         values = [labels.get(one, labels.get(str(one))) for one in ids]
     else:
         values = _in_order(labels, len(ids))

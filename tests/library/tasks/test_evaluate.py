@@ -155,3 +155,9 @@ PAIR = {"clusters": [{"documents": ["a", "b"]}]}
 def test_bad_input_names_its_cause(result, labels, documents, message):
     with pytest.raises(corymb.InputError, match=message):
         corymb.evaluate(result, labels, documents=documents)
+
+
+def test_a_series_indexed_by_id_is_read_by_id():
+    labels = pd.DataFrame(RECORDS).set_index("id")["Team"].iloc[[0, 2, 1, 3, 4]]
+    result = corymb.cluster(RECORDS, k=2)
+    assert corymb.evaluate(result, labels).ari == corymb.evaluate(result.to_dict(), labels).ari == 1
