@@ -38,9 +38,10 @@ class _Group:
     urgency: float | None = None  # the highest is split next; None is never
 
     def coherence(self) -> float:
-        """The mean similarity of two different members."""
+        """1 - half the mean squared distance of two members: for unit rows, their mean cosine."""
         count, total = self.table.count, self.table.total
-        return (float(np.einsum("i,i", total, total)) - self.table.squares) / (count**2 - count)
+        spread = self.table.squares - float(np.einsum("i,i", total, total)) / count
+        return 1 - spread / (count - 1)
 
 
 class _Bisection:

@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 from numpy.random import Generator
+from scipy.sparse import csr_array, hstack
 
 from corymb.arrays import Floats, Ints, dense, squared_lengths, unit
 from corymb.clustering.centres import Centres
@@ -63,7 +64,10 @@ def _spread_documents(sample: Table, k: int, random: Generator) -> Floats:
 
 def _hac_means(sample: Table, k: int, random: Generator) -> Floats:
     """Buckshot: the means of group-average clusters."""
-    groups = cut(Tree.over_rows(linkage(unit(sample.rows), "group-average")), k)
+    rows = sample.rows
+    if not (lengths := squared_lengths(rows)).all():  # a row of zeros gets a direction of its own
+        rows = hstack([csr_array(rows), csr_array((lengths == 0)[:, None])], "csr")
+    groups = cut(Tree.over_rows(linkage(unit(rows), "group-average")), k)
     return sample.sums(groups, k) / np.bincount(groups)[:, None]
 
 

@@ -9,7 +9,7 @@ from sklearn.base import BaseEstimator, ClusterMixin
 from sklearn.utils import check_random_state
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from corymb.arrays import Bools, Ints, Rows, squared_lengths, unit
+from corymb.arrays import Bools, Ints, Rows, dense, squared_lengths, unit
 from corymb.clustering.methods import choose_k
 from corymb.clustering.table import Table
 from corymb.errors import InputError
@@ -58,13 +58,16 @@ class Clusterer(ClusterMixin, BaseEstimator):  # type: ignore[misc]
         """The rows that can be clustered, and which those are."""
         if not fitting:
             check_is_fitted(self, "labels_")
-        # Far from the origin, squared distances need double precision.
         dtype = [np.float64, np.float32] if self._spherical else np.float64
         rows = validate_data(self, X, reset=fitting, accept_sparse="csr", dtype=dtype, order="C")
         if issparse(rows):
             rows = csr_array(rows, copy=True)
             rows.sum_duplicates()
+        if fitting:
+            # Far from the origin, as timestamps are, rounding swamps squared distances.
+            self._origin = 0 if self._spherical or issparse(rows) else rows.mean(axis=0)
         if not self._spherical:
+            rows = dense(rows) - self._origin if np.any(self._origin) else rows
             return Table(rows), np.ones(rows.shape[0], bool)
         kept = squared_lengths(rows) > 0
         if fitting and not kept.any():
@@ -77,7 +80,6 @@ class Clusterer(ClusterMixin, BaseEstimator):  # type: ignore[misc]
         rows = table.rows
         if not (self._spherical or table.sparse):
             # The criteria measure angles. Seen from high above their mean, distances are angles.
-            rows = rows - rows.mean(axis=0)
             height = 2 * np.sqrt(squared_lengths(rows).mean()) or 1
             rows = np.column_stack([rows, np.full(len(rows), height)])
         return choose_k(unit(rows), options)[1].k

@@ -68,7 +68,8 @@ class _Centred(Clusterer):
         return np.asarray(spread(self._kind.closest(table, self._guides), kept))
 
     def _keep(self, centres: Centres) -> Ints:
-        self.cluster_centers_, self.inertia_ = centres.vectors, max(centres.cost, 0.0)
+        self.cluster_centers_ = centres.vectors + self._origin
+        self.inertia_ = max(centres.cost, 0.0)
         self.n_iter_ = centres.rounds
         self._kind, self._guides = type(centres), centres.guides
         return centres.assignment

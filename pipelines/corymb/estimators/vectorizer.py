@@ -2,7 +2,7 @@
 
 # ruff: noqa: N803 - scikit-learn calls its input X
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Annotated, Any, Self
 
 import numpy as np
@@ -12,6 +12,7 @@ from sklearn.base import BaseEstimator, TransformerMixin
 from sklearn.utils.validation import check_is_fitted
 
 from corymb.arrays import Floats, Ints, Sparse
+from corymb.documents import as_document, layout_of, require_text
 from corymb.errors import InputError
 from corymb.options.cluster import TextOptions
 from corymb.readers import as_records
@@ -89,7 +90,12 @@ class Vectorizer(TransformerMixin, BaseEstimator):  # type: ignore[misc]
         return tags
 
     def _analyze(self, X: Any, language: str) -> Corpus:
-        documents = as_records(X).documents(self._parameters.fields)
+        # Ids may repeat, as in a resample, and a batch may be one row whose text is empty.
+        records, fields = as_records(X), tuple(self._parameters.fields or ())
+        documents = [as_document(record, at, fields) for at, record in enumerate(records)]
+        layouts = (layout_of(tuple(one)) for one in records if isinstance(one, Mapping))
+        if fields or not any(layout.title or layout.text for layout in layouts):
+            require_text(records, documents, fields)
         return analyze(documents, language, self._parameters.stop_words)
 
     def _learn_pairs(self, corpus: Corpus, parameters: _Parameters) -> None:

@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 from scipy.cluster.hierarchy import linkage
 from scipy.sparse import csr_array
+from scipy.spatial.distance import pdist
 from sklearn.cluster import KMeans as TheirKMeans
 from sklearn.datasets import make_blobs
 from sklearn.metrics import adjusted_rand_score
@@ -109,3 +110,23 @@ def test_a_grid_search_finds_the_number_of_blobs():
 def test_errors_name_the_parameter(estimator, message):
     with pytest.raises(InputError, match=message):
         estimator.fit(POINTS)
+
+
+@pytest.mark.parametrize("kind", [KMeans, BisectingKMeans])
+def test_euclidean_groups_do_not_depend_on_the_origin(kind):
+    near, far = (kind(4, distance="euclidean").fit(POINTS + shift) for shift in (0, 1e9))
+    assert adjusted_rand_score(far.predict(POINTS + 1e9), BLOBS) == 1
+    assert far.inertia_ == pytest.approx(near.inertia_)
+    centres = far.cluster_centers_[far.labels_] - 1e9
+    assert np.allclose(centres, near.cluster_centers_[near.labels_], atol=1e-4)
+
+
+def test_euclidean_heights_are_half_the_mean_squared_distance():
+    merges = BisectingKMeans(4, distance="euclidean").fit(POINTS).merges_
+    assert merges[-1, 2] == pytest.approx(pdist(POINTS, "sqeuclidean").mean() / 2)
+
+
+def test_hac_seeds_rows_that_lie_at_the_origin():
+    rows = csr_array([[0, 0], [0, 1], [5, 5], [5, 6]])
+    labels = KMeans(2, distance="euclidean", seeding="hac").fit_predict(rows)
+    assert adjusted_rand_score(labels, [0, 0, 1, 1]) == 1

@@ -99,3 +99,14 @@ def test_feeds_a_classifier():
 def test_bad_input_is_named(vectorizer, texts, message):
     with pytest.raises(InputError, match=message):
         vectorizer.fit(texts)
+
+
+def test_a_row_is_read_alike_in_any_batch():
+    records = [{"id": at, "text": text, "team": "a"} for at, text in enumerate([*TEXTS, ""])]
+    vectorizer = Vectorizer().fit(records)
+    rows = vectorizer.transform(records).toarray()
+    for batch in ([1, 1, 0], [5]):
+        found = vectorizer.transform([records[at] for at in batch])
+        assert np.array_equal(found.toarray(), rows[batch])
+    with pytest.raises(InputError, match="The fields found are: 'review'"):
+        vectorizer.transform([{"review": "Interest rates"}])
