@@ -1,5 +1,6 @@
 """Lets a caller watch long work without a callback passing through every stage."""
 
+import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
@@ -13,6 +14,11 @@ def report(stage: str, done: int, total: int) -> None:
     """Tells the watcher, if there is one, that `done` of a stage's `total` steps are done."""
     if watcher := _watcher.get():
         watcher(stage, done, total)
+
+
+def milliseconds_since(start: float) -> float:
+    """A result's `took_ms`. `start` is a reading of `time.perf_counter`."""
+    return round(1000 * (time.perf_counter() - start), 1)
 
 
 @contextmanager

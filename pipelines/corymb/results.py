@@ -1,6 +1,6 @@
 """What clustering returns, through every interface."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -68,14 +68,18 @@ class Result:
     def __repr__(self) -> str:
         count = len(self.clusters)
         lines = [f"{count} cluster{'s' * (count != 1)}, {len(self.unclustered)} unclustered"]
-        pending = [(cluster, 0) for cluster in reversed(self.clusters)]
-        while pending:
-            cluster, level = pending.pop()
+        for cluster, level in walk(self.clusters):
             terms = ", ".join(cluster.other_terms[:5])
             label = f"{cluster.label} ({terms})" if terms else cluster.label
             lines.append(f"{cluster.size:>6}  {'  ' * level}{label}")
-            pending += [(child, level + 1) for child in reversed(cluster.children)]
         return "\n".join(lines)
+
+
+def walk(clusters: Sequence[Cluster], level: int = 0) -> Iterator[tuple[Cluster, int]]:
+    """Each cluster and its level, followed by all those below it."""
+    for cluster in clusters:
+        yield cluster, level
+        yield from walk(cluster.children, level + 1)
 
 
 def terms_beside(label: str, terms: Sequence[str]) -> list[str]:

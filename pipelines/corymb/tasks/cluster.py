@@ -10,6 +10,7 @@ from corymb.clustering.methods import partition
 from corymb.labels.rules import Rule
 from corymb.options.base import takes
 from corymb.options.cluster import ClusterOptions
+from corymb.progress import milliseconds_since
 from corymb.results import Result
 from corymb.tasks.assemble import assemble
 from corymb.tasks.prepare import prepare
@@ -48,5 +49,5 @@ def cluster_with(
         levels = levels_below(prepared.rows, options, found, options.depth or 1)
         memberships, meta = found.memberships, meta | found.facts
     result = assemble(prepared, levels, options, meta, memberships, rules)
-    result.meta["took_ms"] = round(1000 * (time.perf_counter() - start), 1)
+    result.meta["took_ms"] = milliseconds_since(start)
     return result

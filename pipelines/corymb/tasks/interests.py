@@ -126,7 +126,7 @@ def interests_in(
         for number, interest in enumerate(found)
         for place, suggestion in enumerate(interest.suggestions)
     ]
-    meta = {"language": index.language, "took_ms": round(1000 * (time.perf_counter() - start), 1)}
+    meta = {"language": index.language, "took_ms": progress.milliseconds_since(start)}
     return Interests(found, [turn[-1] for turn in sorted(turns)[: options.limit]], meta)
 
 

@@ -119,7 +119,7 @@ class Classes:
             "vectors": "blend" if self._blends else "tfidf",
             "language": self._reading[0],
             "cached": False,
-            "took_ms": round(1000 * (time.perf_counter() - start), 1),
+            "took_ms": progress.milliseconds_since(start),
         }
         clusters.sort(key=lambda cluster: -cluster.size)
         unclustered = [documents[row].id for row in np.flatnonzero(found < 0).tolist()]

@@ -8,9 +8,8 @@ from rich.console import Console, Group, RenderableType
 from rich.table import Column, Table
 from rich.text import Text
 
-from corymb.results import Result
+from corymb.results import Result, walk
 from corymb.text.markup import strip_markup
-from corymb.writers.rows import descendants
 
 PLAIN_WIDTH = 120
 # Colour codes go whole. The rest are control characters, and marks that reverse a line's order.
@@ -39,17 +38,14 @@ def table(columns: Sequence[str | Column], rows: Iterable[Sequence[object]]) -> 
 
 def cluster_table(result: Result) -> RenderableType:
     """Each group's size, label, other terms and most typical document."""
-    shown_ids = {one.representative for one in [*result.clusters, *descendants(result.clusters)]}
+    shown_ids = {cluster.representative for cluster, _ in walk(result.clusters)}
     documents = {document.id: document for document in result.documents if document.id in shown_ids}
     rows = []
-    pending = [(cluster, 0) for cluster in reversed(result.clusters)]
-    while pending:
-        cluster, level = pending.pop()
+    for cluster, level in walk(result.clusters):
         typical = documents.get(cluster.representative)
         label = Text("  " * level + printable(cluster.label), style="" if level else "bold")
         headline = strip_markup(typical.headline) if typical else cluster.representative
         rows.append((cluster.id, cluster.size, label, ", ".join(cluster.other_terms), headline))
-        pending += [(child, level + 1) for child in reversed(cluster.children)]
     columns = [
         Column("#", style="dim", no_wrap=True),
         Column("Size", justify="right", no_wrap=True),

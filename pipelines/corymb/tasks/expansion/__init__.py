@@ -9,6 +9,7 @@ from corymb.blas import one_blas_thread
 from corymb.errors import InputError
 from corymb.options.base import takes
 from corymb.options.lookups import ExpansionOptions, ListExpansionOptions
+from corymb.progress import milliseconds_since
 from corymb.readers import as_records
 from corymb.tasks.expansion.fitting import fit
 from corymb.tasks.expansion.query import Query
@@ -47,8 +48,7 @@ def expand_in(index: Index, text: str, options: ExpansionOptions) -> Expansion:
         words = dict.fromkeys(text.split())
         terms = [Term(word, 1 / len(words)) for word in words]
     senses = [replace(sense, query=render(sense.terms, options)) for sense in senses]
-    took_ms = round(1000 * (time.perf_counter() - start), 1)
-    meta = {"language": index.language, "cached": False, "took_ms": took_ms}
+    meta = {"language": index.language, "cached": False, "took_ms": milliseconds_since(start)}
     return Expansion(terms, senses, render(terms, options), meta)
 
 

@@ -18,6 +18,7 @@ from corymb.options.base import takes
 from corymb.options.cluster import DocumentOptions
 from corymb.options.methods import MethodOptions
 from corymb.options.tree import CutOptions, DrawingOptions, ExportOptions, TreeOptions
+from corymb.progress import milliseconds_since
 from corymb.results import Result
 from corymb.tasks.assemble import assemble
 from corymb.tasks.prepare import Prepared, prepare
@@ -79,7 +80,7 @@ class DocumentTree:
         if self.method == "centroid":
             meta["inversions"] = self.inversions
         result = assemble(self._prepared, levels, self._options, meta)
-        result.meta["took_ms"] = round(1000 * (time.perf_counter() - start), 1)
+        result.meta["took_ms"] = milliseconds_since(start)
         return result
 
     def to_scipy(self) -> Floats:
