@@ -9,13 +9,14 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 
 from corymb.documents import DocumentId
 from corymb.errors import InputError
+from corymb.options.cluster import FieldOptions
 from corymb.options.stories import StoryOptions, TopicOptions
 from corymb.readers import as_records
 from corymb_service.errors import NotFoundError
 from corymb_service.lookups.methods import Lookups
 from corymb_service.settings import Settings
 from corymb_service.store.collections import State, Store, checked_name, open_store
-from corymb_service.store.options import AddOptions, CollectionOptions, IdOptions, PageOptions
+from corymb_service.store.options import CollectionOptions, IdOptions, PageOptions
 from corymb_service.store.records import decode, encode, iso_time, pack
 
 if TYPE_CHECKING:
@@ -56,7 +57,7 @@ class Collection(Lookups):
 
     def add(self, documents: Iterable[Any], *, fields: Sequence[str] | None = None) -> Json:
         """Stores all the documents or none, making the collection if need be. An id replaces."""
-        batch = pack(as_records(documents), AddOptions.parse({"fields": fields}).fields)
+        batch = pack(as_records(documents), FieldOptions.parse({"fields": fields}).fields)
         with self.store.writing(self.name, create=True) as view:
             counts = view.add(batch)._asdict()
         return {**counts, "size": view.state.size, "ids": [packed.id for packed in batch]}

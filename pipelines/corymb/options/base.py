@@ -18,6 +18,8 @@ Answer = TypeVar("Answer")
 
 # Marks an option that the short help leaves out: `Annotated[int, ADVANCED]`.
 ADVANCED = Field(json_schema_extra={"x-advanced": True})
+# Marks an option that names something on the caller's machine. No request may give it.
+LOCAL = Field(json_schema_extra={"x-advanced": True, "x-local": True})
 
 
 def _listed(value: object) -> object:

@@ -4,23 +4,26 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, WithJsonSchema, model_validator
 
-from corymb.options.base import ADVANCED, Options, Strings
+from corymb.options.base import ADVANCED, LOCAL, Options, Strings
 from corymb.options.methods import MethodOptions
 
+LONGEST_QUERY = 10_000  # characters
 _NUMBERS = {"type": "array", "items": {"type": "number"}}
 # Checked against the documents later, so that an array is never copied to lists.
 Embeddings = Annotated[
     Any, WithJsonSchema({"anyOf": [{"type": "string"}, {"type": "array", "items": _NUMBERS}]})
 ]
-# Marks an option that names something on the caller's machine. No request may give it.
-LOCAL = Field(json_schema_extra={"x-advanced": True, "x-local": True})
 
 
-class TextOptions(Options):
-    """How documents become terms."""
+class FieldOptions(Options):
+    """How records become documents."""
 
     fields: Strings | None = None
     """The fields that hold the text, if they lack the usual names. `a.b` reaches into an object."""
+
+
+class TextOptions(FieldOptions):
+    """How documents become terms."""
 
     language: Annotated[str, Field(max_length=35)] = "auto"
     """An ISO 639-1 code, or `auto` to detect it."""
@@ -32,7 +35,7 @@ class TextOptions(Options):
 class VectorOptions(TextOptions):
     """How documents become vectors."""
 
-    query: Annotated[str, Field(max_length=10_000)] | None = None
+    query: Annotated[str, Field(max_length=LONGEST_QUERY)] | None = None
     """The query that found these documents. Its words count less and never label a group alone."""
 
     vectors: Literal["auto", "tfidf", "encoder"] = "auto"

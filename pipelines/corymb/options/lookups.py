@@ -5,10 +5,8 @@ from typing import Annotated, Literal, Self
 from pydantic import AfterValidator, Field, ValidationInfo, model_validator
 
 from corymb.options.base import Options, Strings
-from corymb.options.cluster import TextOptions
+from corymb.options.cluster import LONGEST_QUERY, FieldOptions, TextOptions
 from corymb.options.methods import MethodOptions
-
-LONGEST_QUERY = 10_000
 
 
 def _filled(text: str, about: ValidationInfo) -> str:
@@ -78,12 +76,7 @@ class SynonymOptions(Options):
     """How alike every two synonyms must be. Less gives more lines, and worse ones."""
 
 
-class SentOptions(Options):
-    fields: Strings | None = None
-    """The fields that hold the text of the documents sent, if they lack the usual names."""
-
-
-class InterestOptions(SentOptions):
+class InterestOptions(FieldOptions):
     interests: Annotated[int, Field(ge=1, le=20)] = 5
     """The most interests to give."""
 
@@ -100,7 +93,7 @@ class ListInterestOptions(InterestOptions, TextOptions):
     pass
 
 
-class RouteOptions(SentOptions):
+class RouteOptions(FieldOptions):
     method: Literal["centroid", "neighbours", "linear"] = "centroid"
     """By the nearest `centroid` (Rocchio), the nearest `neighbours`, or a `linear` classifier."""
 

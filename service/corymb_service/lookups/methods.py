@@ -3,10 +3,9 @@
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any
 
-from corymb.options.cluster import ClusterOptions
+from corymb.options.cluster import ClusterOptions, FieldOptions
 from corymb.options.lookups import (
     RouteOptions,
-    SentOptions,
     StoredExpansionOptions,
     StoredInterestOptions,
     WordOptions,
@@ -70,7 +69,7 @@ class Lookups:
         """Puts documents in the saved clusters, without storing them or clustering again."""
         from corymb_service.lookups.topics import assign
 
-        return assign(self.store, _indexes(), self.name, documents, SentOptions.parse(options))
+        return assign(self.store, _indexes(), self.name, documents, FieldOptions.parse(options))
 
 
 def _indexes() -> "Indexes":

@@ -8,8 +8,8 @@ import numpy as np
 import sqlalchemy as sa
 
 from corymb.documents import DocumentId
-from corymb.options.cluster import ClusterOptions
-from corymb.options.lookups import RouteOptions, SentOptions
+from corymb.options.cluster import ClusterOptions, FieldOptions
+from corymb.options.lookups import RouteOptions
 from corymb.results import Cluster, Result
 from corymb.tasks.cluster import cluster_with
 from corymb.tasks.routing import Classes
@@ -125,7 +125,7 @@ def current(store: Store, indexes: Indexes, name: str) -> Result:
 
 
 def assign(
-    store: Store, indexes: Indexes, name: str, documents: Iterable[Any], options: SentOptions
+    store: Store, indexes: Indexes, name: str, documents: Iterable[Any], options: FieldOptions
 ) -> Result:
     """Puts documents in the saved topics, and stores nothing."""
     with indexes.reading(store, name) as (mirror, view):

@@ -4,12 +4,7 @@ from typing import Annotated
 
 from pydantic import Field
 
-from corymb.options.base import Options, Strings
-
-
-class AddOptions(Options):
-    fields: Strings | None = None
-    """The fields that hold the text, if their names are not the usual ones."""
+from corymb.options.base import Options
 
 
 class PageOptions(Options):

@@ -5,6 +5,7 @@ from typing import Any
 import alembic.command  # noqa: F401 - the first request would otherwise wait for it
 from flask import Response
 
+from corymb.options.cluster import FieldOptions
 from corymb_service.api import Call, route
 from corymb_service.api.codec import encode
 from corymb_service.api.schemas import (
@@ -21,7 +22,7 @@ from corymb_service.api.schemas import (
 from corymb_service.collection import Collection, list_collections
 from corymb_service.runtime import Runtime, readiness
 from corymb_service.store.collections import open_store
-from corymb_service.store.options import AddOptions, CollectionOptions, IdOptions, PageOptions
+from corymb_service.store.options import CollectionOptions, IdOptions, PageOptions
 
 ONE = "/v1/collections/<name>"
 JSON_LINES = "application/x-ndjson"
@@ -80,7 +81,7 @@ def drop_collection(call: Call, name: str) -> None:
 @route(
     "POST",
     f"{ONE}/documents",
-    options=AddOptions,
+    options=FieldOptions,
     body=DOCUMENTS,
     example={"documents": [{"id": "a1", "title": "Storm closes the harbour", "source": "Post"}]},
     returns=record(added=COUNT, replaced=COUNT, unchanged=COUNT, size=COUNT, ids=array(ID)),
@@ -90,7 +91,7 @@ def add_documents(call: Call, name: str) -> Any:
 
     A document replaces the one with its id. A missing id comes from the URL or else the content.
     """
-    documents, options = call.documents(AddOptions)
+    documents, options = call.documents(FieldOptions)
     return collection_of(call, name).add(documents, fields=options.fields)
 
 

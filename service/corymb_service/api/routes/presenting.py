@@ -6,8 +6,7 @@ from typing import Any, Literal
 from flask import Response
 
 from corymb import readers
-from corymb.options.base import Options, Strings
-from corymb.options.cluster import ClusterOptions
+from corymb.options.cluster import ClusterOptions, FieldOptions
 from corymb.report.preview import previews
 from corymb.tasks.cluster import cluster_with
 from corymb.writers.files import write_file
@@ -28,11 +27,6 @@ PREVIEW = record(dict.fromkeys(("title", "text", "url", "source", "date"), TEXT)
 PREVIEWS = record(documents=array(PREVIEW))
 
 
-class PreviewOptions(Options):
-    fields: Strings | None = None
-    """The fields that hold the text, if they lack the usual names."""
-
-
 class FileOptions(ClusterOptions):
     format: Literal["html", "csv", "tsv", "jsonl", "xlsx"] = "html"
     """`html` is a report in one file. The others are the rows, with `cluster` and `label` added."""
@@ -49,7 +43,7 @@ def example(call: Call) -> Any:
     "POST",
     "/v1/preview",
     access="read",
-    options=PreviewOptions,
+    options=FieldOptions,
     body=DOCUMENTS,
     example={"documents": [{"Headline": "Storm &amp; <b>flood</b>", "published": "3 May 2025"}]},
     returns=PREVIEWS,
@@ -60,7 +54,7 @@ def preview(call: Call) -> Any:
     Titles and texts are plain text of up to 300 and 1,000 characters, and dates are ISO 8601.
     A `url` is as it was given: check its scheme before you link to it.
     """
-    items, options = call.documents(PreviewOptions)
+    items, options = call.documents(FieldOptions)
     return {"documents": previews(readers.as_records(items).documents(options.fields))}
 
 

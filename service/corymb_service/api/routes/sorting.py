@@ -5,12 +5,11 @@ from typing import Any
 import corymb
 from corymb.errors import InputError
 from corymb.options.base import Parsed
-from corymb.options.cluster import ClusterOptions
+from corymb.options.cluster import ClusterOptions, FieldOptions
 from corymb.options.lookups import (
     ListInterestOptions,
     ListRouteOptions,
     RouteOptions,
-    SentOptions,
     StoredInterestOptions,
 )
 from corymb_service.api import Call, route
@@ -75,7 +74,7 @@ def collection_clusters(call: Call, name: str) -> Any:
     "POST",
     f"{ONE}/clusters/assign",
     access="read",
-    options=SentOptions,
+    options=FieldOptions,
     body=DOCUMENTS,
     example=NEW,
     returns=RESULT,
@@ -85,7 +84,7 @@ def assign_to_clusters(call: Call, name: str) -> Any:
     """Put documents in the saved topics, without storing them or clustering again."""
     store, indexes = call.resource(open_store), call.resource(Indexes)
     return call.cached(
-        lambda: topics.assign(store, indexes, name, *call.documents(SentOptions)).to_dict(),
+        lambda: topics.assign(store, indexes, name, *call.documents(FieldOptions)).to_dict(),
         *topics.saved_key(store, name),
     )
 

@@ -6,10 +6,11 @@ from typing import Any
 import click
 
 import corymb_service
+from corymb.options.cluster import FieldOptions
 from corymb_service.cli.files import encoding_option, files_argument, opened, print_json, read_files
 from corymb_service.cli.flags import flags
 from corymb_service.cli.listing import FORMAT, show, table
-from corymb_service.store.options import AddOptions, CollectionOptions, PageOptions
+from corymb_service.store.options import CollectionOptions, PageOptions
 
 _COLUMNS = "name", "size", "updated", "retention_days"
 
@@ -26,10 +27,10 @@ def command() -> None:
 @click.argument("name")
 @files_argument
 @encoding_option
-@flags(AddOptions)
+@flags(FieldOptions)
 @FORMAT
 def add(
-    name: str, files: tuple[str, ...], encoding: str | None, options: AddOptions, form: str
+    name: str, files: tuple[str, ...], encoding: str | None, options: FieldOptions, form: str
 ) -> None:
     """Store the documents in the files, all or none. An id replaces."""
     collection = corymb_service.Collection(name)

@@ -5,8 +5,7 @@ from dataclasses import replace
 import click
 
 import corymb_service
-from corymb.options.cluster import ClusterOptions
-from corymb.options.lookups import SentOptions
+from corymb.options.cluster import ClusterOptions, FieldOptions
 from corymb_service.cli import files as shared
 from corymb_service.cli.flags import flags
 from corymb_service.cli.progress import progress_bar
@@ -38,7 +37,7 @@ def command(
       corymb topics tickets --saved
     """
     chosen = given(options)
-    allowed = SentOptions.model_fields.keys() if assign else set()
+    allowed = FieldOptions.model_fields.keys() if assign else set()
     if (saved and assign) or ((saved or assign) and chosen.keys() - allowed):
         raise click.UsageError(
             "--saved, --assign and the options of clustering exclude each other."
