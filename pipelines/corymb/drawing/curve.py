@@ -3,7 +3,7 @@
 import math
 from collections.abc import Sequence
 
-from corymb.drawing.svg import COLOURS, FAINT, GRID, element, page, plain
+from corymb.drawing.svg import COLOURS, FAINT, GRID, element, escaped, page
 
 WIDTH, HEIGHT = 720, 420
 LEFT, RIGHT, TOP, BOTTOM = 64, 690, 48, 368
@@ -21,9 +21,9 @@ def plot(values: Sequence[float], chosen: int, measure: str) -> str:
         return BOTTOM - (BOTTOM - TOP) * (value - levels[0]) / (levels[-1] - levels[0])
 
     def note(text: str, across: float, down: float, anchor: str, fill: str = FAINT) -> str:
-        return element("text", plain(text), x=across, y=down, text_anchor=anchor, fill=fill)
+        return element("text", escaped(text), x=across, y=down, text_anchor=anchor, fill=fill)
 
-    parts = [element("text", plain(measure), x=LEFT, y=24, font_size=15, font_weight=600)]
+    parts = [element("text", escaped(measure), x=LEFT, y=24, font_size=15, font_weight=600)]
     for level in levels:
         parts.append(element("line", x1=LEFT, x2=RIGHT, y1=y(level), y2=y(level), stroke=GRID))
         parts.append(note(f"{level:g}", LEFT - 8, y(level) + 4, "end"))

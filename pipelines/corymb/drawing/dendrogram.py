@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping, Sequence
 from math import copysign, sqrt
 from typing import NamedTuple
 
-from corymb.drawing.svg import COLOURS, FAINT, GRID, INK, columns, element, page, plain, shortened
+from corymb.drawing.svg import COLOURS, FAINT, GRID, INK, columns, element, escaped, page, shortened
 
 WIDTH, LEFT, RIGHT, TOP, LINE = 980, 24, 384, 76, 18
 TEXT_COLUMNS = 84
@@ -53,7 +53,7 @@ def dendrogram(
         colour = colours[group] if group else FAINT
         y += LINE + 5 * (group != before)
         if group and group != before and lines[group] > 1:
-            heading = plain(shortened(headings[group], TEXT_COLUMNS - 10))
+            heading = escaped(shortened(headings[group], TEXT_COLUMNS - 10))
             drawn.append(
                 element("text", heading, x=RIGHT + 10, y=y + 4, fill=colour, font_weight=700)
             )
@@ -77,8 +77,8 @@ def dendrogram(
                 )
             )
     header = [
-        element("text", plain(title), x=LEFT, y=26, font_size=15, font_weight=700),
-        element("text", plain(remark), x=LEFT, y=45, fill=FAINT),
+        element("text", escaped(title), x=LEFT, y=26, font_size=15, font_weight=700),
+        element("text", escaped(remark), x=LEFT, y=45, fill=FAINT),
     ]
     return page(WIDTH, y + 26, title, [*header, *_axis(x_of, y + 12, cut), *drawn])
 
@@ -116,14 +116,14 @@ def _branch(branch: Branch, x: float, y: float, colour: str, alone: bool) -> lis
     detail = shortened(branch.detail, TEXT_COLUMNS - 4 - columns(label))
     is_group = alone and colour != FAINT
     spans = [
-        element("title", plain(f"{branch.label}{count} {branch.detail}".strip())),
+        element("title", escaped(f"{branch.label}{count} {branch.detail}".strip())),
         element(
             "tspan",
-            plain(label),
+            escaped(label),
             fill=colour if is_group else INK,
             font_weight=700 if is_group else 400,
         ),
-        element("tspan", plain(detail), dx=8, fill=FAINT) if detail else "",
+        element("tspan", escaped(detail), dx=8, fill=FAINT) if detail else "",
     ]
     text = element("text", "".join(spans), x=RIGHT + (10 if alone else 20), y=y + 4)
     if branch.size == 1:

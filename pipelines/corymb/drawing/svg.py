@@ -13,23 +13,23 @@ COLOURS = ("#0b6bcb", "#c2410c", "#15803d", "#9333ea", "#be185d", "#0e7490", "#a
 _UNWRITABLE = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
 
 
-def plain(text: object) -> str:
+def escaped(text: object) -> str:
     return escape(_UNWRITABLE.sub(" ", str(text)))
 
 
 def element(name: str, content: str = "", /, **attributes: object) -> str:
-    """`content` is markup, so users' text goes through `plain` first. `a_b` stands for `a-b`."""
+    """`content` is markup, so users' text goes through `escaped` first. `a_b` stands for `a-b`."""
     values = (
         round(value, 1) if isinstance(value, float) else value for value in attributes.values()
     )
     pairs = zip(attributes, values, strict=True)
-    listed = "".join(f' {key.replace("_", "-")}="{plain(value)}"' for key, value in pairs)
+    listed = "".join(f' {key.replace("_", "-")}="{escaped(value)}"' for key, value in pairs)
     return f"<{name}{listed}>{content}</{name}>"
 
 
 def page(width: float, height: float, title: str, elements: Iterable[str]) -> str:
     parts = [
-        element("title", plain(title)),
+        element("title", escaped(title)),
         element("rect", width="100%", height="100%", fill="#fff"),
         *elements,
     ]

@@ -42,6 +42,7 @@ def assemble(
     for level in levels[1:]:
         parents = builder.divide(parents, level)
 
+    # A blank document's row is -1, which picks the appended value.
     placed = np.append(levels[0], -1)[prepared.row_of] >= 0
     unclustered = [builder.ids[position] for position in np.flatnonzero(~placed).tolist()]
     meta = {"vectors": prepared.vectors, "language": prepared.corpus.language} | meta
@@ -68,9 +69,8 @@ class _Builder:
             self._rules.append(banned(options.banned_labels, corpus))
         self._qualifiers = qualifier_columns(documents, prepared.query, corpus)
         self._taken: set[frozenset[int]] = set()
-        self._said = {
-            "": frozenset(prepared.query_columns.tolist())
-        }  # the terms shown above a group
+        # By a cluster's id: the terms that its label, those above it and the query have shown.
+        self._said = {"": frozenset(prepared.query_columns.tolist())}
         copies = np.bincount(prepared.row_of + 1, minlength=1)
         self._copies, self._first_copy = copies[1:], copies.cumsum()[:-1]
         self._by_row = prepared.row_of.argsort()
@@ -129,7 +129,7 @@ class _Builder:
         positions = self._by_row[spans(self._first_copy[rows], copies)]
         owners = np.arange(len(groups)).repeat(sizes).repeat(copies)
         order = (owners << 32 | positions).argsort()
-        places = spans(0 * sizes, sizes).repeat(copies)[order]
+        places = spans(np.zeros_like(sizes), sizes).repeat(copies)[order]
         listed = positions[order].tolist()
         bounds = pairwise([*run_starts(owners).tolist(), len(order)])
         return [(listed[start:end], places[start:end]) for start, end in bounds]

@@ -180,7 +180,7 @@ def _linear(words: Sparse, meanings: Floats, classes: Ints) -> tuple[Floats, Flo
         rows, classes
     )
     weights, offsets = model.coef_.T.astype(np.float32), model.intercept_
-    if len(offsets) == 1:
+    if len(offsets) == 1:  # two classes share one score, whose sign decides
         weights, offsets = weights * [-1, 1], offsets * [-1, 1]
     return np.ascontiguousarray(weights[: words.shape[1]]), weights[words.shape[1] :], offsets
 

@@ -20,7 +20,7 @@ from corymb.tasks.prepare import Prepared
 from corymb.vectors.dense import centred
 from corymb.vectors.evidence import evidence
 from corymb.vectors.piece_table import LANGUAGE
-from corymb.vectors.stem_vectors import meanings
+from corymb.vectors.stem_vectors import stem_meanings
 
 MEANING_WEIGHT = 0.5
 ENCODER_WEIGHT = 2
@@ -86,7 +86,7 @@ def _compare(prepared: Prepared, options: ClusterOptions) -> tuple[Floats, Float
         or _are_snippets(prepared)
     ):
         return shared, similarities, "tfidf"
-    related = _cosines(centred(meanings(prepared.corpus, prepared.tfidf)))
+    related = _cosines(centred(stem_meanings(prepared.corpus, prepared.tfidf)))
     return shared, similarities + MEANING_WEIGHT * related, "blend"
 
 
@@ -113,5 +113,6 @@ def _subgroups(assignment: Ints, shared: Floats, similarities: Floats) -> Ints:
             tree = neighbourhood_tree(similarities[inside], TOPICS)
             parts = natural_groups(tree, similarities[inside], TOPICS)
             level[rows] = without_strays(parts, shared[inside])
+            # Shifted by the group's first row, so that no two groups' parts share a number.
             level[rows] += (level[rows] >= 0) * rows[0] * len(assignment)
     return level

@@ -11,7 +11,8 @@ from corymb.text.collocations import adjacent_terms, best_pairs
 from corymb.text.corpus import Corpus
 from corymb.text.words import WORD, join_words
 from corymb.vectors.dense import centred, lsa
-from corymb.vectors.index import meanings
+from corymb.vectors.index import word_meanings
+from corymb.vectors.piece_table import LANGUAGE
 from corymb.vectors.pool import largest, positions
 
 WINDOW = 5  # words on each side, function words not counted
@@ -66,8 +67,8 @@ def vocabulary(corpus: Corpus, size: int) -> Vocabulary:
         names[at] = spellings[chosen[at] - single]
         keys[at] = tuple(corpus.keys[list(divmod(phrases[chosen[at] - single], single))].tolist())
     vectors = _embedded(around)
-    if corpus.language == "en":
-        known = centred(meanings(names))
+    if corpus.language == LANGUAGE:
+        known = centred(word_meanings(names))
         vectors = np.hstack([vectors * (1 - MEANING_SHARE) ** 0.5, known * MEANING_SHARE**0.5])
     kept = np.flatnonzero(vectors.any(axis=1))  # a word with no context has no direction
     return Vocabulary(

@@ -21,6 +21,7 @@ from corymb.text.lexicon import Lexicon, lexicon_for
 from corymb.text.site_names import USUAL_ENDING, split_titles
 from corymb.text.tokens import Tokens, tokenize
 from corymb.text.words import SITE, bare
+from corymb.vectors.piece_table import LANGUAGE
 from corymb.vectors.postings import Growing, Postings
 from corymb.vectors.tfidf import TITLE_WEIGHT
 
@@ -39,7 +40,7 @@ class Index:
         """An index that is to last needs a lexicon of its own: the shared ones are replaced."""
         self.lexicon = lexicon
         self.stop_words = stop_words
-        self.has_vectors = vectors and lexicon.language == "en"
+        self.has_vectors = vectors and lexicon.language == LANGUAGE
         self.postings = Postings()
         self.slot_of: dict[int, int] = {}
         # By slot. The slot of a document that has gone stays, with a length of 0.
@@ -222,7 +223,9 @@ class Index:
         words = used.nonzero()[0]
         new = words[self._meaning_of_word.values[words] == 0]
         self._meaning_of_word.values[new] = len(self._meanings) + np.arange(len(new))
-        self._meanings.extend(meanings([self.lexicon.spellings[word] for word in new.tolist()]))
+        self._meanings.extend(
+            word_meanings([self.lexicon.spellings[word] for word in new.tolist()])
+        )
         weights = np.array([1, TITLE_WEIGHT], np.float32)[tokens.in_title()[places]]
         bounds = tokens.owners()[places].searchsorted(np.arange(len(tokens) + 1))
         column_of = np.empty(len(used), np.int32)
@@ -295,7 +298,7 @@ def _is_usual(titles: Iterable[int]) -> bool:
     return False
 
 
-def meanings(words: Sequence[str]) -> Floats:
+def word_meanings(words: Sequence[str]) -> Floats:
     """The vectors of English words, however they were written."""
     from corymb.vectors.word_vectors import word_vectors
 

@@ -15,7 +15,7 @@ from corymb.text.stems import keys_of, stem_all
 from corymb.vectors.piece_table import LANGUAGE, read_table, tokenizer_file
 
 
-def meanings(corpus: Corpus, weights: Sparse) -> Floats:
+def stem_meanings(corpus: Corpus, weights: Sparse) -> Floats:
     """Each row's weighted sum of its stems' vectors. Rare stems add nothing."""
     keys, table = _stem_table()
     found = keys.searchsorted(corpus.keys) % len(keys)

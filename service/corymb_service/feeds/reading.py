@@ -11,7 +11,7 @@ from corymb_service.feeds import MAX_BYTES
 
 def text_of(body: bytes) -> str:
     """One stray byte must not cost the whole feed, so it is replaced."""
-    source = Source("The feed", io.BytesIO(body), notify=str, max_bytes=MAX_BYTES)
+    source = Source("The feed", io.BytesIO(body), notify=lambda _: None, max_bytes=MAX_BYTES)
     with source.unpacked(), source.text("replace") as text:
         return text.read()
 

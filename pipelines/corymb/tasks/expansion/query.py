@@ -8,7 +8,7 @@ from corymb.arrays import Floats, Ints, unit
 from corymb.documents import Document
 from corymb.text.tokens import tokenize
 from corymb.text.words import SITE, bare
-from corymb.vectors.index import WIDTH, Index, meanings
+from corymb.vectors.index import WIDTH, Index, word_meanings
 from corymb.vectors.tfidf import inverse_frequency
 
 # Documents that nearly all match are a list of results: a sample of a collection so much larger.
@@ -41,4 +41,4 @@ class Query:
         self.idf = inverse_frequency(frequency, self.size)
         self.vector: Floats = np.zeros(WIDTH, np.float32)
         if index.has_vectors and known:
-            self.vector = unit(meanings(words).sum(axis=0, keepdims=True))[0]
+            self.vector = unit(word_meanings(words).sum(axis=0, keepdims=True))[0]
