@@ -6,7 +6,7 @@ from typing import Any
 
 from corymb.dates import day_comes_first, parse_date
 from corymb.documents import Document
-from corymb.text.markup import strip_markup
+from corymb.text.markup import excerpt
 
 TITLE_CHARACTERS = 300
 TEXT_CHARACTERS = 1000
@@ -18,18 +18,10 @@ def previews(documents: Sequence[Document]) -> list[dict[str, Any]]:
     return [_preview(document, day_first) for document in documents]
 
 
-def plain(text: str, characters: int) -> str:
-    """The start of a text on one line, without markup, and cut between words."""
-    line = " ".join(strip_markup(text[: 20 * characters]).split())
-    if len(line) <= characters:
-        return line
-    return f"{line[:characters].rpartition(' ')[0] or line[: characters - 1]}…"
-
-
 def _preview(document: Document, day_first: bool | None) -> dict[str, Any]:
     shown = {
-        "title": plain(document.title, TITLE_CHARACTERS),
-        "text": plain(document.text, TEXT_CHARACTERS),
+        "title": excerpt(document.title, TITLE_CHARACTERS),
+        "text": excerpt(document.text, TEXT_CHARACTERS),
         "url": document.url,
         "source": document.source,
     }

@@ -43,3 +43,11 @@ def _replace_tag(tag: re.Match[str]) -> str:
         return "\n\n"
     nearby = tag.string[tag.end() : tag.end() + 2000].partition("\0")[0]
     return " " if f"</{name}>" in nearby else tag[0]
+
+
+def excerpt(text: str, characters: int) -> str:
+    """The start of a text on one line, without markup, and cut between words."""
+    line = " ".join(strip_markup(text[: 20 * characters]).split())
+    if len(line) <= characters:
+        return line
+    return f"{line[:characters].rpartition(' ')[0] or line[: characters - 1]}…"

@@ -9,7 +9,6 @@ from scipy.sparse import csr_array
 from tokenizers import CompiledTokenizer, Tokenizer
 
 from corymb.arrays import Floats
-from corymb.vectors.piece_table import LANGUAGE as LANGUAGE
 from corymb.vectors.piece_table import read_table, tokenizer_file
 
 WIDTH = 256  # the model is trained so that its first 64 or 128 columns also stand alone

@@ -18,7 +18,8 @@ from corymb.text.site_names import split_urls
 from corymb.text.tokens import Tokens, term_keys, tokenize
 from corymb.text.vague import vague_columns
 from corymb.text.words import BREAK, STOP, WORD
-from corymb.vectors import word_vectors
+from corymb.vectors.piece_table import LANGUAGE
+from corymb.vectors.word_vectors import word_vectors
 
 DAY = 86_400
 WIDTH = 128  # of a meaning
@@ -151,9 +152,10 @@ def _cases(tokens: Tokens, places: Ints) -> Floats:
 
 
 def _meanings(corpus: Corpus, weights: Sparse) -> list[bytes]:
-    if corpus.language != word_vectors.LANGUAGE:
+    if corpus.language != LANGUAGE:
         return [b""] * len(corpus)
-    rows = unit(weights @ word_vectors.word_vectors(corpus.spellings(), WIDTH))
+    rows = unit(weights @ word_vectors(corpus.spellings(), WIDTH))
+    # A unit vector of this width seldom has a part past 0.4, so this nearly fills a byte.
     packed = (rows * 300).clip(-127, 127).round().astype(np.int8)
     usable = packed.any(axis=1) & ~_foreign(corpus, weights)
     return [row.tobytes() if use else b"" for row, use in zip(packed, usable, strict=True)]

@@ -10,10 +10,10 @@ from corymb.arrays import Ints
 from corymb.documents import Document, DocumentId
 from corymb.labels.candidates import Phrase
 from corymb.labels.selection import Description, describe
-from corymb.report.preview import plain
 from corymb.tasks.stories.articles import shortened, source_key, sources_of
 from corymb.tasks.stories.reprints import texts_of
 from corymb.text.corpus import Corpus
+from corymb.text.markup import excerpt
 from corymb.text.tokens import Tokens, tokenize
 from corymb.vectors.tfidf import tfidf
 
@@ -76,9 +76,9 @@ def _card(
         copies.setdefault(text, []).append(member.id)
         if name:
             sources.setdefault(source_key(name), name)
-    headline = plain(lead.title or lead.text, _SUMMARY_CHARACTERS)
+    headline = excerpt(lead.title or lead.text, _SUMMARY_CHARACTERS)
     return {
-        "label": about.label if about and about.columns else plain(headline, _LABEL_CHARACTERS),
+        "label": about.label if about and about.columns else excerpt(headline, _LABEL_CHARACTERS),
         "terms": about.terms if about else [],
         "size": len(members),
         "score": round(float(about.fit.mean()), 4) if about else 0.0,
@@ -87,7 +87,7 @@ def _card(
         "children": [],
         "headline": headline,
         "url": lead.url,
-        "summary": plain(lead.text, _SUMMARY_CHARACTERS) if lead.title else "",
+        "summary": excerpt(lead.text, _SUMMARY_CHARACTERS) if lead.title else "",
         "sources": list(sources.values()),
         "reports": len(copies),
         "reprints": [ids for ids in copies.values() if len(ids) > 1],

@@ -7,8 +7,8 @@ import numpy as np
 from corymb.arrays import Ints
 from corymb.blas import one_blas_thread
 from corymb.tasks.stories.articles import Article
+from corymb.tasks.stories.contenders import Contenders
 from corymb.tasks.stories.odds import log_odds
-from corymb.tasks.stories.pool import Pool
 from corymb.tasks.stories.window import Habits, Window
 
 LIVE_ARTICLES = 8000  # the latest arrivals, whose stories a new article can always join
@@ -31,14 +31,14 @@ def group(live: Sequence[Article], stories: Sequence[int], new: Sequence[Article
                 weighed = min(end + start // 10, total)
                 window.weigh(groups[:weighed])
             neighbours, habits = window.look_back(groups[:end], start)
-            pool, homes = _gather(window, groups[:end], start, neighbours)
-            _settle(pool, homes, habits)
-            groups[pool.rows] = unused + pool.groups
-            unused += len(pool.sizes)
+            contenders, homes = _gather(window, groups[:end], start, neighbours)
+            _settle(contenders, homes, habits)
+            groups[contenders.rows] = unused + contenders.groups
+            unused += len(contenders.sizes)
     return groups
 
 
-def _gather(window: Window, groups: Ints, start: int, neighbours: Ints) -> tuple[Pool, Ints]:
+def _gather(window: Window, groups: Ints, start: int, neighbours: Ints) -> tuple[Contenders, Ints]:
     """The new articles and their neighbours' stories, with the story that each group is from.
 
     The neighbours themselves come loose, so that what is new can correct an early mistake.
@@ -50,23 +50,25 @@ def _gather(window: Window, groups: Ints, start: int, neighbours: Ints) -> tuple
     parts[loose] = len(sizes) + loose
     rows = np.flatnonzero(touched[groups])
     _, first, parts = np.unique(parts[rows], return_index=True, return_inverse=True)
-    return Pool(window, rows, parts), groups[rows[first]]
+    return Contenders(window, rows, parts), groups[rows[first]]
 
 
-def _settle(pool: Pool, homes: Ints, habits: Habits) -> None:
+def _settle(contenders: Contenders, homes: Ints, habits: Habits) -> None:
     """Joins groups in rounds, until no pair is more likely one story than two."""
     changed = np.ones(len(homes), bool)
     while True:
-        pairs = pool.pairs(changed, habits)
+        pairs = contenders.pairs(changed, habits)
         odds = log_odds(pairs, habits) + _LOYALTY * (homes[pairs.smaller] == homes[pairs.larger])
         odds[pairs.copies] = np.inf
         likely = np.argsort(-odds, kind="stable")[: np.count_nonzero(odds > 0)]
         if not len(likely):
             return
         smaller, larger = pairs.smaller[likely], pairs.larger[likely]
-        targets = _matches(smaller, larger, pairs.copies[likely].tolist(), pool.sizes.tolist())
+        targets = _matches(
+            smaller, larger, pairs.copies[likely].tolist(), contenders.sizes.tolist()
+        )
         homes = homes[np.unique(targets)]
-        numbers = pool.join(targets)
+        numbers = contenders.join(targets)
         changed = np.zeros(len(homes), bool)
         changed[numbers[smaller]] = changed[numbers[larger]] = True
 

@@ -7,7 +7,7 @@ own stream is like. The weights are in log odds; `benchmarks/story_streams.py` s
 import numpy as np
 
 from corymb.arrays import Floats
-from corymb.tasks.stories.pool import Pairs
+from corymb.tasks.stories.contenders import Pairs
 from corymb.tasks.stories.window import Habits
 
 BAR = 5.4

@@ -34,7 +34,7 @@ class Pairs(NamedTuple):
     copies: Bools  # nearly the same words on the same day
 
 
-class Pool:
+class Contenders:
     """Groups of a window's rows. All that it knows of a group is a sum, so joining two is cheap."""
 
     def __init__(self, window: Window, rows: Ints, groups: Ints) -> None:
