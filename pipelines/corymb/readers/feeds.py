@@ -27,6 +27,7 @@ _TRACKING = re.compile(r"(?:utm_\w+|at_(?:medium|campaign)|fbclid|gclid|mc_[ce]i
 class Feed(NamedTuple):
     title: str
     records: list[dict[str, Any]]
+    home: str  # the site that it belongs to
 
 
 def is_xml_feed(text: str) -> bool:
@@ -165,7 +166,7 @@ def _feed(title: Any, home: str, url: str, entries: list[dict[str, Any]]) -> Fee
     records = _identified(records)
     for _ in range(_FOOTER_PARAGRAPHS):
         _drop_footers(records)
-    return Feed(name, records)
+    return Feed(name, records, home)
 
 
 def _drop_footers(records: list[dict[str, Any]]) -> None:

@@ -122,9 +122,9 @@ class Feeds:
             return subscriptions.subscribe(view, titles, trusted=self._trusted)
 
     def _add_file(self, path: str, feed: Feed) -> dict[str, Any]:
-        # Known by its title, so that each day's download of it may have another file name.
+        # Known by its title and site, so that each day's download of it may have another file name.
         with self._store.writing(self._name, create=True) as view:
-            polling.add_entries(view, feed, feed.title or path)
+            polling.add_entries(view, feed, f"{feed.home} {feed.title or path}")
         return _unsubscribed(path, title=feed.title, entries=len(feed.records))
 
 

@@ -59,7 +59,7 @@ FEEDS = {
 @pytest.mark.parametrize("kind", FEEDS)
 def test_every_kind_of_feed_gives_the_same_article(kind):
     assert is_xml_feed(FEEDS[kind])
-    assert read_xml_feed(FEEDS[kind]) == ("The Post", [ARTICLE])
+    assert read_xml_feed(FEEDS[kind])[:2] == ("The Post", [ARTICLE])
 
 
 def test_json_feed():
@@ -71,7 +71,7 @@ def test_json_feed():
         "date_published": "2024-05-01T07:00:00-07:00",
     }
     feed = {"title": "The Post", "home_page_url": "https://post.example/", "items": [item]}
-    assert read_json_feed(feed) == ("The Post", [ARTICLE])
+    assert read_json_feed(feed)[:2] == ("The Post", [ARTICLE])
 
 
 @pytest.mark.parametrize(

@@ -209,3 +209,13 @@ def test_the_service_polls(site, serve):
     requests.post(server.url + FEEDS, json={"url": site.feed("/rss", "First")})
     site.feed("/rss", "Second")
     until(lambda: requests.get(f"{server.url}/v1/collections/news").json()["size"] == 2)
+
+
+def test_files_from_two_sites_may_share_a_title_and_guids(news, tmp_path):
+    for name in "ab":
+        (tmp_path / name).write_text(
+            f"<rss><channel><title>News</title><link>https://{name}.example/</link>"
+            f"<item><guid>1</guid><title>{name}</title></item></channel></rss>"
+        )
+    news.feeds.gather([tmp_path / "a", tmp_path / "b"])
+    assert titles(news) == ["a", "b"]
