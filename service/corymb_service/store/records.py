@@ -3,7 +3,7 @@
 import hashlib
 import json
 from collections.abc import Iterable, Mapping, Sequence
-from datetime import UTC, date, datetime, time
+from datetime import UTC, date, datetime, time, timedelta
 from decimal import Decimal
 from pathlib import PurePath
 from typing import Any, NamedTuple
@@ -27,7 +27,7 @@ class Packed(NamedTuple):
 def _plain(value: Any) -> Any:
     if isinstance(value, date | time):
         return value.isoformat() if value == value else None  # pandas' NaT is a date
-    if isinstance(value, Decimal | PurePath | UUID):
+    if isinstance(value, Decimal | PurePath | UUID | timedelta):
         return str(value)
     if isinstance(value, Mapping):
         return dict(value)
@@ -132,7 +132,7 @@ def _with_id(item: Any, document: Document) -> tuple[DocumentId, Mapping[str, An
         return item.id, {name: value for name, value in item._asdict().items() if value != ""}
     record = item if isinstance(item, Mapping) else {"text": document.text}
     names = layout_of(tuple(record)).id
-    if any(record[name] == document.id for name in names):
+    if any(record[name] in (document.id, {"$oid": document.id}) for name in names):
         return document.id, record
     own_id = document.url or digest(document.title, document.text, document.source, document.date)
     return own_id, {**record, names[0]: own_id} if names else {"id": own_id, **record}

@@ -129,10 +129,16 @@ def test_an_error_inside_a_write_undoes_it(news, store):
 def test_python_values_are_stored_as_json(news):
     own_id, moment = UUID(int=5), datetime(2024, 5, 1, tzinfo=UTC)
     news.add([{"id": own_id, "title": "a", "date": moment, "n": np.float32("nan")}])
-    news.add(pd.DataFrame({"id": [3], "title": ["b"], "date": [moment]}))
+    news.add(pd.DataFrame({"id": [3], "title": ["b"], "date": [moment], "t": [moment - moment]}))
     date = "2024-05-01T00:00:00+00:00"
     assert news.get(own_id) == {"id": str(own_id), "title": "a", "date": date, "n": None}
-    assert news.get(3) == {"id": 3, "title": "b", "date": date}
+    assert news.get(3) == {"id": 3, "title": "b", "date": date, "t": "0 days 00:00:00"}
+
+
+def test_mongodbs_form_of_an_id_is_kept(news):
+    record = {"_id": {"$oid": "65f1"}, "title": "a"}
+    assert news.add([record])["ids"] == ["65f1"]
+    assert news.get("65f1") == record
 
 
 def test_named_fields_are_remembered_for_each_document(news, store):
