@@ -18,7 +18,7 @@ Rows: TypeAlias = Iterable[Mapping[Any, Any]]
 
 SHEET_ROWS, SHEET_COLUMNS, CELL_CHARACTERS = 1_048_576, 16_384, 32_767  # Excel's limits
 # A plain negative number can't run anything, and should stay a number.
-_FORMULA = re.compile(r"(?!-[0-9]+(?:\.[0-9]+)?\Z)\s*[=+\-@＝＋－＠]")
+_FORMULA = re.compile(r"(?!-[0-9]+(?:[.,][0-9]+)*+\Z)\s*[=+\-@＝＋－＠]")
 _NOT_XML = re.compile(r"[\x00-\x08\x0b-\x1f\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4}_)")
 # JSON escapes the other control characters itself.
 _UNESCAPED_CONTROL = re.compile(rb"\x7f|\xc2[\x80-\x9f]")

@@ -69,6 +69,8 @@ def read_files(
 @contextmanager
 def opened(output: str | None) -> Iterator[IO[bytes]]:
     """Standard output, or a file that appears only once it is whole."""
+    if (suffix := ending(output)) in (".csv", ".tsv", ".xlsx", ".parquet"):
+        raise click.UsageError(f"This output is not a {suffix} file. Give --output another name.")
     if output:
         from corymb.writers.files import replacing
 

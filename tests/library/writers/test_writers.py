@@ -42,12 +42,12 @@ def test_json_is_the_result(tmp_path):
 
 
 def test_formulas_stay_text(tmp_path):
-    result = corymb.cluster([{"text": text, "=name": "-1.5", "n": -2} for text in FORMULAS])
+    result = corymb.cluster([{"text": text, "=name": "-1.200,5", "n": -2} for text in FORMULAS])
     corymb.write(result, tmp_path / "a.csv")
     with (tmp_path / "a.csv").open(newline="") as file:
         header, *rows = csv.reader(file)
     assert header[1] == "'=name"
-    assert [row[:3] for row in rows] == [[f"'{text}", "-1.5", "-2"] for text in FORMULAS]
+    assert [row[:3] for row in rows] == [[f"'{text}", "-1.200,5", "-2"] for text in FORMULAS]
     corymb.write(result, tmp_path / "a.xlsx")
     sheet = openpyxl.load_workbook(tmp_path / "a.xlsx").active
     assert [(cell.value, cell.data_type) for cell in sheet["A"][1:]] == [(t, "s") for t in FORMULAS]

@@ -106,3 +106,10 @@ def test_exporting_an_unknown_collection_spares_the_file(run, tmp_path):
     result = run("collection", "export", "nwes", "-o", backup)
     assert (result.exit_code, backup.read_text()) == (1, "Yesterday's")
     assert "no collection named 'nwes'" in result.stderr
+
+
+def test_json_lines_are_not_saved_under_a_spreadsheets_name(run, tmp_path):
+    run("collection", "add", "news", "-", input="Storm")
+    result = run("collection", "export", "news", "-o", tmp_path / "news.xlsx")
+    assert "not a .xlsx file" in result.stderr
+    assert not (tmp_path / "news.xlsx").exists()

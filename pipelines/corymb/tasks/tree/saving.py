@@ -56,7 +56,10 @@ def loaded(data: Any) -> tuple[str, int, Prepared, Tree, DocumentOptions]:
     leaves = _leaves(data["leaves"], len(data["documents"]), len(merges) + 1)
 
     # A document that had no text is saved as its id alone.
-    documents = [{"text": ""} | one if isinstance(one, dict) else one for one in data["documents"]]
+    documents = [
+        one | {"text": one.get("text", "")} if isinstance(one, dict) else one
+        for one in data["documents"]
+    ]
     prepared = prepare(documents, options)
     if not _fits(prepared, leaves):
         # Equal texts can be in different leaves, if they came with different embeddings.
