@@ -4,8 +4,7 @@ Slots and terms are numbered in order of arrival, which differs from one index t
 answers never do, totals are whole numbers, and whatever is summed or tied goes by keys and content.
 """
 
-from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from typing import Self
 
 import numpy as np
@@ -16,9 +15,9 @@ from corymb.arrays import Bools, Floats, Ints, run_starts, spans, unit
 from corymb.documents import Document, DocumentId
 from corymb.text.corpus import Corpus
 from corymb.text.detection import detect_language
+from corymb.text.endings import Endings
 from corymb.text.languages import language_code
 from corymb.text.lexicon import Lexicon, lexicon_for
-from corymb.text.site_names import USUAL_ENDING, split_titles
 from corymb.text.tokens import Tokens, tokenize
 from corymb.text.words import SITE, bare
 from corymb.vectors.piece_table import LANGUAGE
@@ -61,9 +60,7 @@ class Index:
         self._meanings = Growing(np.float16, WIDTH)
         self._meanings.extend(np.zeros((1, WIDTH)))  # for a word that has none yet
 
-        self._ending_of: dict[int, str] = {}
-        self._ending_in: defaultdict[str, dict[int, int]] = defaultdict(dict)  # titles' hashes
-        self._site_names: set[str] = set()
+        self._endings = Endings()
         self._total()
 
     @classmethod
@@ -102,7 +99,7 @@ class Index:
         begun or ceased to be a site's name.
         """
         documents = {number: new for number, new in changes.items() if new is not None}
-        outdated = self._count_endings(changes, documents)
+        outdated = self._endings.update(changes.keys(), documents)
         self._remove([self.slot_of.pop(number) for number in changes if number in self.slot_of])
         if documents:
             self._append(list(documents), list(documents.values()))
@@ -193,7 +190,7 @@ class Index:
             self.language,
             self.stop_words,
             lexicon=self.lexicon,
-            site_names=self._site_names,
+            site_names=self._endings.site_names,
         )
         corpus = Corpus(tokens)
         counts, terms = corpus.counts(TITLE_WEIGHT), self._number_terms(corpus)
@@ -266,36 +263,6 @@ class Index:
         places = np.flatnonzero(corpus.columns >= 0)
         self.term_of_word.values[corpus.tokens.words[places]] = terms[corpus.columns[places]]
         return terms
-
-    def _count_endings(
-        self, changes: Mapping[int, Document | None], documents: Mapping[int, Document]
-    ) -> set[int]:
-        touched = set()
-        for number in self._ending_of.keys() & changes.keys():
-            touched.add(ending := self._ending_of.pop(number))
-            del self._ending_in[ending][number]
-        numbers = list(documents)
-        for position, (*start, ending) in split_titles(list(documents.values())).items():
-            touched.add(ending)
-            self._ending_of[numbers[position]] = ending
-            self._ending_in[ending][numbers[position]] = hash(tuple(start))
-        turned = {
-            ending
-            for ending in touched
-            if _is_usual(self._ending_in[ending].values()) != (ending in self._site_names)
-        }
-        self._site_names ^= turned
-        return {number for ending in turned for number in self._ending_in[ending]} - changes.keys()
-
-
-def _is_usual(titles: Iterable[int]) -> bool:
-    """Whether enough different titles share an ending. Reprints of one headline do not count."""
-    different = set()
-    for title in titles:
-        different.add(title)
-        if len(different) == USUAL_ENDING:
-            return True
-    return False
 
 
 def word_meanings(words: Sequence[str]) -> Floats:
