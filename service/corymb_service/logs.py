@@ -8,7 +8,6 @@ from datetime import UTC, datetime
 from typing import Any
 
 import orjson
-from gunicorn.glogging import Logger
 
 request_id: ContextVar[str | None] = ContextVar("request_id", default=None)
 
@@ -20,13 +19,6 @@ def start_logging(level: str) -> None:
     logging.getLogger("corymb_service").setLevel(level.upper())
     logging.captureWarnings(True)
     logging.raiseExceptions = False  # a full disk must not fail a request
-
-
-class GunicornLogger(Logger):  # type: ignore[misc]
-    """Leaves Gunicorn's messages to the handler above."""
-
-    def setup(self, cfg: object) -> None:
-        self.error_log.propagate = True
 
 
 def _fields(record: logging.LogRecord) -> dict[str, Any]:

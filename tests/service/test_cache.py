@@ -6,7 +6,7 @@ import pytest
 from redis import Redis
 
 import corymb
-from corymb_service.api.routes.cluster import EXAMPLE
+from corymb_service.api.schemas import EXAMPLE
 from corymb_service.cache import MemoryShelf
 from corymb_service.runtime import Runtime
 from corymb_service.settings import Settings

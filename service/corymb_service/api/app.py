@@ -15,9 +15,9 @@ from corymb_service import logs
 from corymb_service.api import metrics
 from corymb_service.api.access import Gate
 from corymb_service.api.call import Call
-from corymb_service.api.codec import encode
 from corymb_service.api.problems import problem
 from corymb_service.api.routing import Route, declared
+from corymb_service.codec import encode
 from corymb_service.errors import NotFoundError
 from corymb_service.runtime import Hook, Runtime
 from corymb_service.settings import Settings

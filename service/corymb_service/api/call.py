@@ -11,8 +11,10 @@ from corymb.errors import InputError, LimitError
 from corymb.options.base import Parsed
 from corymb.readers import Records, from_response, read_bytes
 from corymb_service.api.body import read_body
-from corymb_service.api.codec import decode, encode
+from corymb_service.codec import decode, encode
+from corymb_service.lookups.indexes import Indexes
 from corymb_service.runtime import Runtime
+from corymb_service.store.collections import Store, open_store
 from corymb_service.text_options import local, typed
 
 # In a request's environ: called at each report of progress, so that the server can stop the work.
@@ -30,6 +32,14 @@ class Call:
         self.resource = runtime.resource
         self.started = time.perf_counter()
         self.hit: bool | None = None
+
+    @property
+    def store(self) -> Store:
+        return self.resource(open_store)
+
+    @property
+    def indexes(self) -> Indexes:
+        return self.resource(Indexes)
 
     @cached_property
     def body(self) -> bytes:
@@ -85,6 +95,16 @@ class Call:
     def _xml(self) -> Records:
         """Solr's other form of response, or any XML that the command reads."""
         return read_bytes(self.body, "body.xml", notify=lambda _: None)
+
+    def lists(self, model: type[Parsed], *names: str) -> tuple[list[list[Any]], Parsed]:
+        """The body's lists of documents by these names, and its other fields as options."""
+        given = dict(self.json) if isinstance(self.json, dict) else {}
+        lists = [given.pop(name, None) for name in names]
+        for name, documents in zip(names, lists, strict=True):
+            if not isinstance(documents, list):
+                raise InputError(f"The body needs {name!r}: a list of strings or objects.")
+            self.check_limits(documents)
+        return lists, self.options(model, given)
 
     def check_limits(self, documents: Sequence[Any]) -> None:
         """Refuses too many documents, or one that is too long."""

@@ -7,8 +7,8 @@ from flask import Response
 from werkzeug.exceptions import HTTPException
 
 from corymb.errors import InputError, LimitError
-from corymb_service.api.codec import DEEPEST, encode
 from corymb_service.api.routing import Route
+from corymb_service.codec import DEEPEST, encode
 from corymb_service.errors import ConflictError, NotFoundError, UnavailableError
 
 _STATUSES = {

@@ -58,3 +58,14 @@ COMPONENTS = {
     ),
     "Problem": record(title=TEXT, status=COUNT, detail=TEXT, request_id=TEXT),
 }
+
+# A body that the routes which take documents show as their example.
+EXAMPLE = {
+    "query": "jaguar",
+    "documents": [
+        {"id": "a", "title": "Jaguar cars: find a dealer"},
+        {"id": "b", "title": "Used Jaguar cars from your local dealer"},
+        {"id": "c", "title": "The jaguar is a big cat of the rainforest"},
+        {"id": "d", "title": "How the jaguar, a big cat, hunts in the rainforest"},
+    ],
+}

@@ -5,8 +5,8 @@ from typing import Any, NamedTuple
 
 from corymb.documents import Document, layout_of
 from corymb.errors import InputError, LimitError
-from corymb_service.api.codec import decode
 from corymb_service.carrot2.parameters import ALGORITHMS, checked
+from corymb_service.codec import decode
 
 LANGUAGES = dict(
     pair.split(":")

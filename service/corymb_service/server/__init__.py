@@ -13,11 +13,12 @@ from typing import TYPE_CHECKING, Any
 
 from gunicorn.app.base import BaseApplication
 from gunicorn.errors import HaltServer
+from gunicorn.glogging import Logger
 
 from corymb.errors import InputError
 from corymb.threads import thread_count
 from corymb_service.addresses import is_loopback
-from corymb_service.logs import GunicornLogger, start_logging
+from corymb_service.logs import start_logging
 from corymb_service.settings import Settings
 
 if TYPE_CHECKING:
@@ -97,6 +98,13 @@ def _load(settings: Settings) -> "App":
     return app
 
 
+class _Logger(Logger):  # type: ignore[misc]
+    """Leaves Gunicorn's messages to the service's own handler."""
+
+    def setup(self, cfg: object) -> None:
+        self.error_log.propagate = True
+
+
 class _Master(BaseApplication):  # type: ignore[misc]
     def __init__(
         self, settings: Settings, app: "App", listener: socket.socket, scratch: Path
@@ -110,7 +118,7 @@ class _Master(BaseApplication):  # type: ignore[misc]
             "worker_tmp_dir": str(scratch),
             "timeout": 300,  # of silence; a worker may have to download the encoder first
             "graceful_timeout": SHUTDOWN_SECONDS + 5,
-            "logger_class": GunicornLogger,
+            "logger_class": _Logger,
             "control_socket_disable": True,
             "when_ready": lambda _: log.info("Serving on http://%s:%d", host, settings.port),
         }

@@ -4,7 +4,7 @@ import json
 import pytest
 
 import corymb
-from corymb_service.api.routes.cluster import EXAMPLE
+from corymb_service.api.schemas import EXAMPLE
 
 TEXTS = [document["title"] for document in EXAMPLE["documents"]]
 

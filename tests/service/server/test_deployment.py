@@ -11,7 +11,7 @@ import requests
 import yaml
 from redis import Redis
 
-from corymb_service.api.routes.cluster import EXAMPLE
+from corymb_service.api.schemas import EXAMPLE
 from servers import program
 
 ROOT = Path(__file__).parents[3]

@@ -13,7 +13,7 @@ from contextlib import ExitStack
 
 import pytest
 
-from corymb_service.api.routes.cluster import EXAMPLE
+from corymb_service.api.schemas import EXAMPLE
 from servers import Corymb, children
 
 LIGHT = json.dumps(EXAMPLE).encode()

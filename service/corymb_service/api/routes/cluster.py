@@ -6,18 +6,8 @@ from corymb.options.cluster import ClusterOptions
 from corymb.tasks.cluster import cluster_with
 from corymb.tasks.warm import warm
 from corymb_service.api import Call, route
-from corymb_service.api.schemas import DOCUMENTS, RESULT
+from corymb_service.api.schemas import DOCUMENTS, EXAMPLE, RESULT
 from corymb_service.runtime import Runtime, startup, warmup
-
-EXAMPLE = {
-    "query": "jaguar",
-    "documents": [
-        {"id": "a", "title": "Jaguar cars: find a dealer"},
-        {"id": "b", "title": "Used Jaguar cars from your local dealer"},
-        {"id": "c", "title": "The jaguar is a big cat of the rainforest"},
-        {"id": "d", "title": "How the jaguar, a big cat, hunts in the rainforest"},
-    ],
-}
 
 
 @route(

@@ -7,7 +7,6 @@ from flask import Response
 
 from corymb.options.cluster import FieldOptions
 from corymb_service.api import Call, route
-from corymb_service.api.codec import encode
 from corymb_service.api.schemas import (
     COUNT,
     DOCUMENT,
@@ -19,6 +18,7 @@ from corymb_service.api.schemas import (
     nullable,
     record,
 )
+from corymb_service.codec import encode
 from corymb_service.collection import Collection, list_collections
 from corymb_service.runtime import Runtime, readiness
 from corymb_service.store.collections import open_store
@@ -37,10 +37,6 @@ INFO = record(
 )
 
 
-def collection_of(call: Call, name: str) -> Collection:
-    return Collection(name, call.resource(open_store))
-
-
 @readiness
 def store(runtime: Runtime) -> None:
     with runtime.resource(open_store).transaction():
@@ -50,13 +46,13 @@ def store(runtime: Runtime) -> None:
 @route("GET", "/v1/collections", returns=record(collections=array(INFO)))
 def collections(call: Call) -> Any:
     """List the collections."""
-    return {"collections": list_collections(call.resource(open_store))}
+    return {"collections": list_collections(call.store)}
 
 
 @route("GET", ONE, returns=INFO)
 def collection(call: Call, name: str) -> Any:
     """Describe a collection."""
-    return collection_of(call, name).info()
+    return Collection(name, call.store).info()
 
 
 @route(
@@ -69,13 +65,13 @@ def collection(call: Call, name: str) -> Any:
 )
 def configure_collection(call: Call, name: str) -> Any:
     """Set or end a collection's retention, making the collection if need be."""
-    return collection_of(call, name).configure(**dict(call.body_options(CollectionOptions)))
+    return Collection(name, call.store).configure(**dict(call.body_options(CollectionOptions)))
 
 
 @route("DELETE", ONE, status=204)
 def drop_collection(call: Call, name: str) -> None:
     """Delete a collection, with its documents, stories and subscriptions."""
-    collection_of(call, name).drop()
+    Collection(name, call.store).drop()
 
 
 @route(
@@ -92,7 +88,7 @@ def add_documents(call: Call, name: str) -> Any:
     A document replaces the one with its id. A missing id comes from the URL or else the content.
     """
     documents, options = call.documents(FieldOptions)
-    return collection_of(call, name).add(documents, fields=options.fields)
+    return Collection(name, call.store).add(documents, fields=options.fields)
 
 
 @route(
@@ -103,19 +99,19 @@ def add_documents(call: Call, name: str) -> Any:
 )
 def list_documents(call: Call, name: str) -> Any:
     """List documents in order of arrival."""
-    return collection_of(call, name).documents(**dict(call.options(PageOptions)))
+    return Collection(name, call.store).documents(**dict(call.options(PageOptions)))
 
 
 @route("GET", f"{ONE}/documents/<path:id>", returns=DOCUMENT)
 def get_document(call: Call, name: str, id: str) -> Any:
     """Get a document as it was given."""
-    return collection_of(call, name).get(id)
+    return Collection(name, call.store).get(id)
 
 
 @route("DELETE", f"{ONE}/documents/<path:id>", status=204)
 def delete_document(call: Call, name: str, id: str) -> None:
     """Delete a document."""
-    stored = collection_of(call, name)
+    stored = Collection(name, call.store)
     stored.get(id)
     stored.delete(id)
 
@@ -131,7 +127,7 @@ def delete_document(call: Call, name: str, id: str) -> None:
 )
 def get_documents(call: Call, name: str) -> Any:
     """Get those of the documents that exist, in the order asked for."""
-    return {"documents": collection_of(call, name).get_many(call.body_options(IdOptions).ids)}
+    return {"documents": Collection(name, call.store).get_many(call.body_options(IdOptions).ids)}
 
 
 @route(
@@ -144,12 +140,12 @@ def get_documents(call: Call, name: str) -> Any:
 )
 def delete_documents(call: Call, name: str) -> Any:
     """Delete documents. Ids that are not there do no harm."""
-    return collection_of(call, name).delete(call.body_options(IdOptions).ids)
+    return Collection(name, call.store).delete(call.body_options(IdOptions).ids)
 
 
 @route("GET", f"{ONE}/export", returns=TEXT, media_type=JSON_LINES)
 def export_documents(call: Call, name: str) -> Response:
     """Download every document, as JSON Lines."""
-    pages = collection_of(call, name).pages()
+    pages = Collection(name, call.store).pages()
     lines = (b"".join(encode(document) + b"\n" for document in page) for page in pages)
     return Response(lines, content_type=JSON_LINES)

@@ -7,8 +7,7 @@ from flask import Response
 from corymb.options.curve import CurveExportOptions
 from corymb.tasks.curve import curve_with
 from corymb_service.api import Call, route
-from corymb_service.api.routes.cluster import EXAMPLE
-from corymb_service.api.schemas import COUNT, DOCUMENTS, NUMBER, TEXT, array, record
+from corymb_service.api.schemas import COUNT, DOCUMENTS, EXAMPLE, NUMBER, TEXT, array, record
 
 CURVE = record(
     k=COUNT,

@@ -6,12 +6,9 @@ import corymb
 from corymb.options.lookups import ListExpansionOptions, StoredExpansionOptions
 from corymb.tasks.expansion import expand_with
 from corymb_service.api import Call, route
-from corymb_service.api.routes.cluster import EXAMPLE
-from corymb_service.api.schemas import DOCUMENTS, ID, NUMBER, TEXT, array, record
+from corymb_service.api.schemas import DOCUMENTS, EXAMPLE, ID, NUMBER, TEXT, array, record
 from corymb_service.lookups import answers
-from corymb_service.lookups.indexes import Indexes
 from corymb_service.runtime import Runtime, warmup
-from corymb_service.store.collections import open_store
 
 TERMS = array(record(term=TEXT, weight=NUMBER))
 RENDERED = {"query": {"type": ["string", "object"]}}
@@ -31,10 +28,9 @@ def expand_from_collection(call: Call, name: str) -> Any:
 
     `terms` is the whole new query. One with no word that the collection has comes back unchanged.
     """
-    store, indexes = call.resource(open_store), call.resource(Indexes)
-    options, state = call.options(StoredExpansionOptions), store.state(name)
+    options, state = call.options(StoredExpansionOptions), call.store.state(name)
     return call.cached(
-        lambda: answers.expand(store, indexes, state, options).to_dict(), state.stamp
+        lambda: answers.expand(call.store, call.indexes, state, options).to_dict(), state.stamp
     )
 
 

@@ -109,7 +109,7 @@ def json_feed(call: Call, name: str) -> Response:
 
 def _published(call: Call, name: str, form: str) -> Response:
     options = call.options(StoryOptions)
-    text = publish(call.resource(open_store), name, options, form, call.request.url)
+    text = publish(call.store, name, options, form, call.request.url)
     response = Response(text, content_type=f"{MEDIA_TYPES[form]}; charset=utf-8")
     response.add_etag()
     response.make_conditional(call.request)
@@ -117,4 +117,4 @@ def _published(call: Call, name: str, form: str) -> Response:
 
 
 def _feeds(call: Call, name: str) -> Feeds:
-    return Feeds(call.resource(open_store), name, call.settings, trusted=False)
+    return Feeds(call.store, name, call.settings, trusted=False)

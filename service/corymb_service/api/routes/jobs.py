@@ -6,10 +6,18 @@ from flask import Response
 
 from corymb.options.cluster import ClusterOptions
 from corymb_service.api import Call, route
-from corymb_service.api.codec import encode
-from corymb_service.api.routes.cluster import EXAMPLE
-from corymb_service.api.routes.collections import collection_of
-from corymb_service.api.schemas import COUNT, DOCUMENTS, RESULT, TEXT, array, nullable, record
+from corymb_service.api.schemas import (
+    COUNT,
+    DOCUMENTS,
+    EXAMPLE,
+    RESULT,
+    TEXT,
+    array,
+    nullable,
+    record,
+)
+from corymb_service.codec import encode
+from corymb_service.collection import Collection
 from corymb_service.jobs.job import Job, list_jobs
 from corymb_service.jobs.queue import STATUSES
 from corymb_service.jobs.runner import Runner
@@ -46,7 +54,7 @@ def run_jobs(runtime: Runtime) -> None:
 def submit(call: Call) -> Response:
     """Cluster documents as a job. The body is that of `POST /v1/cluster`."""
     documents, options = call.documents(ClusterOptions)
-    return _accepted(Job.submit(documents, call.resource(open_store), **dict(options)))
+    return _accepted(Job.submit(documents, call.store, **dict(options)))
 
 
 @route(
@@ -61,14 +69,14 @@ def submit(call: Call) -> Response:
 def submit_collection(call: Call, name: str) -> Response:
     """Cluster a collection as a job, and save the clusters as its topics."""
     options = call.body_options(ClusterOptions)
-    return _accepted(Job.submit(collection_of(call, name), **dict(options)))
+    return _accepted(Job.submit(Collection(name, call.store), **dict(options)))
 
 
 # An id is all that a read-only key needs to see a job, so such a key may not list them.
 @route("GET", "/v1/jobs", access="write", returns=record(jobs=array(JOB)))
 def jobs(call: Call) -> Any:
     """List the jobs, newest first."""
-    return {"jobs": list_jobs(call.resource(open_store))}
+    return {"jobs": list_jobs(call.store)}
 
 
 @route("GET", "/v1/jobs/<id>", returns=JOB)
@@ -96,7 +104,7 @@ def delete(call: Call, id: str) -> None:
 
 
 def _job(call: Call, job_id: str) -> Job:
-    return Job(job_id, call.resource(open_store))
+    return Job(job_id, call.store)
 
 
 def _accepted(job: Job) -> Response:

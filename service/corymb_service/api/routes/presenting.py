@@ -11,9 +11,7 @@ from corymb.report.preview import previews
 from corymb.tasks.cluster import cluster_with
 from corymb.writers.files import write_file
 from corymb_service.api import Call, route
-from corymb_service.api.routes.cluster import EXAMPLE
-from corymb_service.api.schemas import BYTES, DOCUMENT, DOCUMENTS, ID, TEXT, array, record
-from corymb_service.store.collections import open_store
+from corymb_service.api.schemas import BYTES, DOCUMENT, DOCUMENTS, EXAMPLE, ID, TEXT, array, record
 from corymb_service.store.options import IdOptions
 
 MEDIA_TYPES = {
@@ -70,7 +68,7 @@ def preview(call: Call) -> Any:
 def preview_stored(call: Call, name: str) -> Any:
     """Show those of a collection's documents that exist, as `/v1/preview` does."""
     ids = call.body_options(IdOptions).ids
-    with call.resource(open_store).reading(name) as view:
+    with call.store.reading(name) as view:
         documents = [entry.document for entry in view.by_ids(ids)]
     return {"documents": previews(documents)}
 

@@ -19,7 +19,6 @@ from corymb_service.api.schemas import (
     record,
 )
 from corymb_service.runtime import Runtime, warmup
-from corymb_service.store.collections import open_store
 from corymb_service.store.stories import get_story, list_stories, list_topics
 
 NEWS = record(
@@ -54,16 +53,16 @@ def stories(call: Call, name: str) -> Any:
 
     Documents that came since the last such request are grouped first.
     """
-    return list_stories(call.resource(open_store), name, call.options(StoryOptions))
+    return list_stories(call.store, name, call.options(StoryOptions))
 
 
 @route("GET", "/v1/collections/<name>/stories/<id>", returns=STORY)
 def story(call: Call, name: str, id: str) -> Any:
     """Get one story. The id of one that has merged gives the survivor."""
-    return get_story(call.resource(open_store), name, id)
+    return get_story(call.store, name, id)
 
 
 @route("GET", "/v1/collections/<name>/topics", options=TopicOptions, returns=RESULT, heavy=True)
 def story_topics(call: Call, name: str) -> Any:
     """Roll the hottest stories up into broader topics, whose `documents` are ids of stories."""
-    return list_topics(call.resource(open_store), name, call.options(TopicOptions))
+    return list_topics(call.store, name, call.options(TopicOptions))

@@ -8,11 +8,11 @@ from corymb.errors import InputError
 from corymb.options.tree import ExportOptions, RecutOptions
 from corymb.tasks.tree import DocumentTree, exported
 from corymb_service.api import Call, route
-from corymb_service.api.routes.cluster import EXAMPLE
 from corymb_service.api.schemas import (
     COUNT,
     DOCUMENT,
     DOCUMENTS,
+    EXAMPLE,
     ID,
     NUMBER,
     RESULT,

@@ -12,11 +12,8 @@ from corymb.options.lookups import (
 )
 from corymb.tasks.words import word_clusters_with
 from corymb_service.api import Call, route
-from corymb_service.api.routes.cluster import EXAMPLE
-from corymb_service.api.schemas import DOCUMENTS, NUMBER, TEXT, array, record
+from corymb_service.api.schemas import DOCUMENTS, EXAMPLE, NUMBER, TEXT, array, record
 from corymb_service.lookups import answers
-from corymb_service.lookups.indexes import Indexes
-from corymb_service.store.collections import open_store
 
 PLAIN = "text/plain"
 CLUSTER = record({"fit": NUMBER}, id=TEXT, label=TEXT, words=array(TEXT), score=NUMBER)
@@ -45,10 +42,10 @@ class ListSynonyms(SynonymOptions, ListWordOptions):
 @route("GET", "/v1/collections/<name>/words", options=StoredWords, returns=WORDS, heavy=True)
 def collection_words(call: Call, name: str) -> Any:
     """Cluster the collection's vocabulary, or give one `word`'s neighbours and clusters."""
-    store, indexes = call.resource(open_store), call.resource(Indexes)
-    options, state = call.options(StoredWords), store.state(name)
+    options, state = call.options(StoredWords), call.store.state(name)
     return call.cached(
-        lambda: answers.word_clusters(store, indexes, state, options).answer(options), state.stamp
+        lambda: answers.word_clusters(call.store, call.indexes, state, options).answer(options),
+        state.stamp,
     )
 
 
@@ -62,11 +59,10 @@ def collection_words(call: Call, name: str) -> Any:
 )
 def collection_synonyms(call: Call, name: str) -> Response:
     """Give the tightest word clusters as a synonyms file for Solr or Elasticsearch, to review."""
-    store, indexes = call.resource(open_store), call.resource(Indexes)
-    options, state = call.options(SynonymOptions), store.state(name)
+    options, state = call.options(SynonymOptions), call.store.state(name)
 
     def compute() -> str:
-        words = answers.word_clusters(store, indexes, state, WordOptions())
+        words = answers.word_clusters(call.store, call.indexes, state, WordOptions())
         return words.synonyms(options.similarity)
 
     return Response(call.cached(compute, state.stamp), mimetype=PLAIN)

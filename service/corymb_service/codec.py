@@ -1,4 +1,4 @@
-"""JSON in and out. The fast parsers go first; the standard library takes what they refuse."""
+"""A request's or an answer's JSON. The standard library takes what the fast parsers refuse."""
 
 import json
 from typing import Any

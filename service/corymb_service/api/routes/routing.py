@@ -1,0 +1,63 @@
+"""Documents to the classes of labelled examples."""
+
+from typing import Any
+
+import corymb
+from corymb.options.lookups import (
+    ListRouteOptions,
+    RouteOptions,
+)
+from corymb_service.api import Call, route
+from corymb_service.api.schemas import (
+    DOCUMENT,
+    DOCUMENTS,
+    RESULT,
+    array,
+    record,
+)
+from corymb_service.lookups import answers
+
+NEW = {"documents": [{"id": "t7", "text": "I was charged twice on my invoice"}]}
+EXAMPLES = [
+    {"text": "The invoice shows a wrong charge", "label": "billing"},
+    {"text": "My password does not work", "label": "accounts"},
+]
+
+
+@route(
+    "POST",
+    "/v1/collections/<name>/route",
+    access="read",
+    options=RouteOptions,
+    body=DOCUMENTS,
+    example=NEW,
+    returns=RESULT,
+    heavy=True,
+)
+def route_by_collection(call: Call, name: str) -> Any:
+    """Classify documents, with the stored ones that have a label as the examples."""
+    return call.cached(
+        lambda: answers.route(
+            call.store, call.indexes, name, *call.documents(RouteOptions)
+        ).to_dict(),
+        call.store.state(name).stamp,
+    )
+
+
+@route(
+    "POST",
+    "/v1/route",
+    access="read",
+    options=ListRouteOptions,
+    body=record(documents=array(DOCUMENT), examples=array(DOCUMENT)),
+    example=NEW | {"examples": EXAMPLES},
+    returns=RESULT,
+)
+def route_by_examples(call: Call) -> Any:
+    """Classify documents by labelled `examples`. Each cluster of the result is a class."""
+
+    def compute() -> Any:
+        lists, options = call.lists(ListRouteOptions, "documents", "examples")
+        return corymb.route(*lists, **dict(options)).to_dict()
+
+    return call.cached(compute)
