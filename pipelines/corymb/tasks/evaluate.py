@@ -9,12 +9,13 @@ from typing import Any
 import numpy as np
 
 from corymb.arrays import Floats, Ints
-from corymb.documents import DocumentId, layout_of, plain_name, reach
+from corymb.documents import DocumentId
 from corymb.errors import InputError
 from corymb.evaluation import agreement, best_groups, class_scores, cohesion
 from corymb.options.cluster import DocumentOptions
 from corymb.options.evaluate import EvaluateOptions
 from corymb.readers import Records, as_records
+from corymb.readers.classes import keyed_by_id, known_labels, one_label_each
 from corymb.results import Result
 from corymb.tasks.prepare import prepare
 
@@ -85,10 +86,10 @@ def evaluate_with(result: Any, labels: Any, documents: Any, options: EvaluateOpt
     counts = {"documents": len(ids), "clusters": len(clusters), "unclustered": len(unclustered)}
     evaluation = Evaluation(counts, {}, [], [])
     if labels is not None:
-        labels = _keyed(labels)
+        labels = keyed_by_id(labels)
         if texts is None and not isinstance(labels, str | Mapping):
             _require_positions(ids)
-            labels = dict(enumerate(_in_order(labels, len(ids))))
+            labels = dict(enumerate(one_label_each(labels, len(ids))))
         routed = isinstance(meta := result.get("meta"), Mapping) and meta.get("task") == "route"
         _compare(
             evaluation, known_labels(labels, ids, records), clusters, members, options.beta, routed
@@ -122,11 +123,14 @@ def _positions(
     # A table's cell "7" and a JSON number 7 are one id, unless both are in use.
     places = {str(one): at for at, one in enumerate(ids)} | {one: at for at, one in enumerate(ids)}
     found = {one: places.get(one, places.get(str(one), -1)) for one in listed}
-    for one in (one for one, at in found.items() if at < 0):
-        raise InputError(f"The result lists the id {one!r}, which none of the documents has.")
-    for at in sorted(set(range(len(ids))) - set(found.values())):
+    if unknown := [one for one, at in found.items() if at < 0]:
         raise InputError(
-            f"Document {ids[at]!r} is neither in a cluster of the result nor in 'unclustered'."
+            f"The result lists the id {unknown[0]!r}, which none of the documents has."
+        )
+    if unlisted := set(range(len(ids))) - set(found.values()):
+        raise InputError(
+            f"Document {ids[min(unlisted)]!r} is neither in a cluster of the result "
+            "nor in 'unclustered'."
         )
     return [np.array([found[one] for one in c["documents"]], np.intp) for c in clusters]
 
@@ -137,64 +141,6 @@ def _require_positions(ids: list[DocumentId]) -> None:
             "A list of 'labels' follows the documents' order, which this result does not hold. "
             "Give the 'documents' too, or a mapping from ids to labels."
         )
-
-
-def _keyed(labels: Any) -> Any:
-    """A pandas index that is named as an id gives the ids, as it does in `cluster`."""
-    is_keyed = hasattr(labels, "iloc") and labels.ndim == 1 and layout_of((labels.index.name,)).id
-    return labels.to_dict() if is_keyed else labels
-
-
-def _in_order(labels: Any, count: int) -> list[Any]:
-    values = list(labels) if isinstance(labels, Iterable) else None
-    if values is None or len(values) != count:
-        raise InputError(
-            f"'labels' takes a field's name, a mapping from ids, or one label for each of the "
-            f"{count} documents, not {reprlib.repr(labels) if values is None else len(values)}."
-        )
-    return values
-
-
-def known_labels(labels: Any, ids: list[DocumentId], records: Records | None) -> list[str | None]:
-    """Each document's class as text, or None, from a field's name, a mapping or a list."""
-    if isinstance(labels, str):
-        values = _in_field(labels, records)
-    elif isinstance(labels := _keyed(labels), Mapping):
-        values = [labels.get(one, labels.get(str(one))) for one in ids]
-    else:
-        values = _in_order(labels, len(ids))
-    known = list(map(_class_name, values, ids))
-    if not any(known):
-        raise InputError("'labels' gives none of the documents a label.")
-    return known
-
-
-def _in_field(name: str, records: Records | None) -> list[Any]:
-    if records is None:
-        raise InputError(f"'labels' names the field {name!r}, so the 'documents' are needed too.")
-    fields = list(dict.fromkeys(key for one in records if isinstance(one, Mapping) for key in one))
-    if name not in fields:
-        name = next((field for field in fields if plain_name(field) == plain_name(name)), name)
-    values = [reach(record, name) for record in records]
-    if name not in fields and all(value is None for value in values):
-        raise InputError(
-            f"'labels' names the field {name!r}, which no document has. "
-            f"The fields found are: {', '.join(map(repr, fields[:50])) or 'none'}."
-        )
-    return values
-
-
-def _class_name(value: Any, own_id: DocumentId) -> str | None:
-    value = value.tolist() if hasattr(value, "tolist") else value
-    if isinstance(value, list | tuple) and len(value) < 2:
-        value = next(iter(value), None)
-    if isinstance(value, list | tuple | Mapping):
-        raise InputError(
-            f"Document {own_id!r}: a label is one text or number, not {reprlib.repr(value)}."
-        )
-    if isinstance(value, float) and (value.is_integer() or math.isnan(value)):
-        value = int(value) if value.is_integer() else None
-    return None if value is None or str(value) == "<NA>" else str(value).strip() or None
 
 
 def _compare(

@@ -13,9 +13,9 @@ from corymb.blas import one_blas_thread
 from corymb.errors import InputError
 from corymb.options.lookups import ListRouteOptions, RouteOptions
 from corymb.readers import as_records
+from corymb.readers.classes import known_labels
 from corymb.results import Cluster, Result
 from corymb.tasks.assemble import groups_of
-from corymb.tasks.evaluate import known_labels
 from corymb.text.corpus import Corpus
 from corymb.text.words import WORD
 from corymb.vectors.index import Index

@@ -31,7 +31,8 @@ def given_vectors(
             f"not an array of shape {rows.shape}."
         )
     largest = np.abs(rows).max(1, initial=0)
-    for wrong in np.flatnonzero(~np.isfinite(largest) | (needed & (largest == 0)))[:1]:
+    if (is_wrong := ~np.isfinite(largest) | (needed & (largest == 0))).any():
+        wrong = is_wrong.argmax()
         raise InputError(
             f"Option 'embeddings': the vector of document {documents[wrong].id!r} "
             + ("is all zeros." if largest[wrong] == 0 else "holds NaN or infinity.")

@@ -22,6 +22,7 @@ def given(
 ) -> dict[str, Any]:
     """The options that the user set, `but` some. A collection takes only those in `stored`."""
     values = options.model_dump(exclude_unset=True, exclude=set(but))
-    for name in sorted(values.keys() - stored.model_fields.keys()) if stored else ():
-        raise click.UsageError(f"--{name.replace('_', '-')} applies to files, not to a collection.")
+    if stored and (refused := values.keys() - stored.model_fields.keys()):
+        flag = min(refused).replace("_", "-")
+        raise click.UsageError(f"--{flag} applies to files, not to a collection.")
     return values

@@ -5,8 +5,8 @@ from typing import Any
 
 from corymb.options.lookups import RouteOptions, StoredExpansionOptions, WordOptions
 from corymb.readers import Records
+from corymb.readers.classes import known_labels
 from corymb.results import Result
-from corymb.tasks.evaluate import known_labels
 from corymb.tasks.expansion import expand_in
 from corymb.tasks.expansion.terms import Expansion
 from corymb.tasks.routing import Classes
