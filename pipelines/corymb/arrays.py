@@ -37,6 +37,14 @@ def spans(starts: Ints, lengths: Ints) -> Ints:
     return shifts
 
 
+def places_in(ordered: NDArray[Any], values: NDArray[Any]) -> Ints:
+    """`searchsorted`, which is several times quicker on values that are in order themselves."""
+    order = values.argsort()
+    places = np.empty_like(order)
+    places[order] = ordered.searchsorted(values.take(order))
+    return places
+
+
 def dense(rows: Rows) -> Floats:
     return np.asarray(rows.toarray() if issparse(rows) else rows)
 

@@ -42,7 +42,8 @@ def neighbourhood_tree(similarities: Floats, grain: Grain = SENSES) -> Tree:
     some = np.sort(similarities.ravel()[:: 1 + 2 * (len(similarities) // 32)])
     rows = np.maximum(similarities - some[len(some) // 4], 0)
     np.fill_diagonal(rows, grain.self_share * rows.max(1))
-    rows **= SOFTENING
+    is_zero = rows == 0  # on which a power is five times slower
+    rows = (rows + is_zero) ** SOFTENING - is_zero
     rows -= grain.centring * rows.mean(1, keepdims=True)
     rows = unit(rows)
     return Tree.over_rows(link_similarities(rows @ rows.T, "average"))

@@ -85,9 +85,8 @@ class Tree:
 
     def _falls(self, margin: float) -> int:
         heights = np.concatenate([np.zeros(self.leaves), self.merges[:, 2]])
-        return int(
-            np.count_nonzero(heights[self.children].max(axis=1) > self.merges[:, 2] + margin)
-        )
+        below = np.maximum(*heights[self.children].T)
+        return int(np.count_nonzero(below > self.merges[:, 2] + margin))
 
     def under(self, nodes: Ints | list[int]) -> Ints:
         """For each row, the lowest of `nodes` that it is under, or else the root."""

@@ -36,7 +36,7 @@ class Candidates:
 
         The cells `of_query` add it only beside another term.
         """
-        self._sample = sample
+        self._spellings = sample.corpus.tokens.lexicon.spellings
         kinds, is_term = sample.kinds, sample.kinds >= NUMBER
         weights = np.zeros(len(kinds))
         weights[sample.terms] = worth[sample.cells]
@@ -48,7 +48,7 @@ class Candidates:
         starts = is_end.nonzero()[0]
         window = np.minimum(starts + _STEPS, len(kinds) - 1)
         whole = (is_term | (kinds == STOP))[window]
-        hashes = sample.corpus.tokens.lexicon.keys[sample.words][window] * _SALTS[1:]
+        hashes = sample.corpus.tokens.lexicon.keys.take(sample.words.take(window)) * _SALTS[1:]
         hashes[0] += sample.groups[starts].astype(np.uint64) * _SALTS[0]
         sums, has_own = weights[window], is_own[window]
         for row in range(1, LONGEST):
@@ -70,25 +70,28 @@ class Candidates:
         scores *= (1 - _OPEN_END_COST * open_ends) * _LENGTH_WORTH[lasts[firsts] - starts[firsts]]
 
         groups = sample.groups[starts[firsts]]
-        self._ranked = np.lexsort((-scores.round(6), groups))
+        ranked = np.lexsort((-scores.round(6), groups))
         self._bounds = [
             0,
             *np.bincount(groups, minlength=len(sample.profiles.sizes)).cumsum().tolist(),
         ]
-        self._firsts, self._uses, self._starts, self._lasts = firsts, uses, starts, lasts
+        # A memoryview gives up a few values several times faster than an array does.
+        self._phrases = [one.data for one in (ranked, firsts, uses, starts, lasts)]
+        self._tokens = [one.data for one in (sample.words, kinds, sample.columns)]
 
     def of(self, group: int) -> Iterator[Phrase]:
         """The group's phrases, best first, each in its commonest spelling."""
-        sample = self._sample
-        spellings = sample.corpus.tokens.lexicon.spellings
-        for phrase in self._ranked[self._bounds[group] : self._bounds[group + 1]]:
-            first, uses = int(self._firsts[phrase]), min(int(self._uses[phrase]), _SPELLINGS_READ)
-            starts = self._starts[first : first + uses].tolist()
-            length = int(self._lasts[first]) + 1 - starts[0]
-            forms = [sample.words[start : start + length].tobytes() for start in starts]
-            start = starts[forms.index(max(forms, key=forms.count))]
+        ranked, firsts, uses, starts, lasts = self._phrases
+        numbers, kinds, columns = self._tokens
+        for phrase in ranked[self._bounds[group] : self._bounds[group + 1]]:
+            first = firsts[phrase]
+            read = starts[first : first + min(uses[phrase], _SPELLINGS_READ)]
+            start, length = read[0], lasts[first] + 1 - read[0]
+            if len(read) > 2:  # of two spellings, the first wins anyway
+                forms = [numbers[at : at + length].tobytes() for at in read]
+                start = read[forms.index(max(dict.fromkeys(forms), key=forms.count))]
             end = start + length
-            *words, following = [spellings[word] for word in sample.words[start : end + 1].tolist()]
-            kinds, columns = sample.kinds[start:end].tolist(), sample.columns[start:end].tolist()
-            terms = frozenset(columns) - {-1}
-            yield Phrase(join_words(words), words, kinds, columns, terms, following)
+            *words, following = map(self._spellings.__getitem__, numbers[start : end + 1])
+            own = columns[start:end].tolist()
+            terms = frozenset(own) - {-1}
+            yield Phrase(join_words(words), words, kinds[start:end].tolist(), own, terms, following)

@@ -18,10 +18,11 @@ class Profiles:
         self.group_of_member: Ints = np.arange(len(groups)).repeat(self.sizes)
         self.first_member: Ints = self.sizes.cumsum() - self.sizes
 
-        lengths = np.diff(rows.indptr)[self.members]
-        entries = spans(rows.indptr[self.members], lengths)
+        firsts = rows.indptr[self.members].astype(np.intp)
+        lengths = rows.indptr[1:][self.members] - firsts
+        entries = spans(firsts, lengths)
         member_of_entry = np.arange(len(self.members)).repeat(lengths)
-        cells = self.group_of_member[member_of_entry] << 32 | rows.indices[entries]
+        cells = (self.group_of_member << 32).repeat(lengths) | rows.indices[entries]
         order = cells.argsort()
         starts = run_starts(cells[order])
         self.cells: Ints = cells[order[starts]]

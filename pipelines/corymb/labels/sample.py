@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from corymb.arrays import Ints, run_starts
+from corymb.arrays import Ints, places_in, run_lengths, run_starts
 from corymb.labels.profiles import Profiles
 from corymb.text.corpus import Corpus
 from corymb.text.words import BREAK, bare
@@ -19,14 +19,14 @@ class Sample:
         read = profiles.best_fitting(_MEMBERS_READ)
         places, sizes = corpus.tokens.positions(profiles.members[read], _TOKENS_READ)
         self.members: Ints = read.repeat(sizes)
-        self.groups: Ints = profiles.group_of_member[self.members]
-        self.words: Ints = corpus.tokens.words[places]
-        self.kinds: Ints = corpus.tokens.kinds[places]
-        self.columns: Ints = corpus.columns[places]
+        self.groups: Ints = profiles.group_of_member[read].repeat(sizes)
+        self.words: Ints = corpus.tokens.words.take(places)
+        self.kinds: Ints = corpus.tokens.kinds.take(places)
+        self.columns: Ints = corpus.columns.take(places)
         self.kinds[sizes.cumsum() - 1] = BREAK
         self.terms: Ints = (self.columns >= 0).nonzero()[0]  # the tokens that are terms
-        self.cells = profiles.cells.searchsorted(  # and their cells in the profiles
-            self.groups[self.terms] << 32 | self.columns[self.terms]
+        self.cells = places_in(  # and their cells in the profiles
+            profiles.cells, self.groups[self.terms] << 32 | self.columns[self.terms]
         )
 
     def spellings(self, cells: Ints) -> list[str]:
@@ -36,8 +36,11 @@ class Sample:
         slots = slots[self.cells]
         wanted = (slots >= 0).nonzero()[0]
         pairs = slots[wanted] << 32 | self.words[self.terms[wanted]]
-        pairs, firsts, counts = np.unique(pairs, return_index=True, return_counts=True)
-        pairs = pairs[np.lexsort((firsts, -counts, pairs >> 32))]
+        order = pairs.argsort()
+        starts = run_starts(pairs[order])
+        merits = (run_lengths(starts, len(order)) << 32) - np.minimum.reduceat(order, starts)
+        pairs = pairs[order[starts]]
+        pairs = pairs[np.lexsort((-merits, pairs >> 32))]  # the commonest, and then the earliest
         pairs = pairs[run_starts(pairs >> 32)]
 
         written = self.corpus.tokens.lexicon.spellings

@@ -97,7 +97,7 @@ def _worth(
     corpus: Corpus, profiles: Profiles, query_columns: Ints, qualifiers: Ints
 ) -> tuple[Floats, Floats, Bools]:
     """Each cell's weight in its group, what it adds to a label, and whether it is the query's."""
-    factors = _KIND_WORTH[corpus.kinds]
+    factors = _KIND_WORTH.take(corpus.kinds)
     factors[vague_columns(corpus)] *= _VAGUE_WORTH
     if corpus.language in _LONE_CHARACTER_WORTH:
         factors[corpus.roots() >> 16 == 0] *= _LONE_CHARACTER_WORTH[corpus.language]

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from corymb.arrays import Ints, Rows, Sparse, run_lengths, run_starts
-from corymb.documents import Document
+from corymb.documents import Document, collector_paused
 from corymb.options.cluster import VectorOptions
 from corymb.readers import Records, as_records
 from corymb.text.corpus import Corpus
@@ -33,9 +33,10 @@ class Prepared:
 
 def prepare(items: Any, options: VectorOptions) -> Prepared:
     records = as_records(items)
-    documents = records.documents(options.fields)
     query = (records.query or "") if options.query is None else options.query
-    tokens = tokenize(documents, options.language, options.stop_words)
+    with collector_paused():
+        documents = records.documents(options.fields)
+        tokens = tokenize(documents, options.language, options.stop_words)
     fingerprints, given = tokens.fingerprints(), None
     if options.embeddings is not None:
         given = given_vectors(options.embeddings, records, documents, fingerprints != 0)

@@ -24,14 +24,14 @@ class Corpus:
         table = np.empty(len(lexicon.spellings), np.int32)
         order = np.arange(len(words), dtype=np.int32)
         table[words] = order
-        distinct = words[table[words] == order]
+        distinct = words.compress(table.take(words) == order)
         distinct = distinct[lexicon.keys[distinct].argsort()]
         keys = lexicon.keys[distinct]
         starts = run_starts(keys)
         self._words = distinct  # the spellings in use, column by column
         self._word_starts = np.append(starts, len(distinct))
         table[distinct] = order[: len(distinct)]
-        word_of_term = table[words]
+        word_of_term = table.take(words).astype(np.intp)
         self._uses = np.bincount(word_of_term, minlength=len(distinct))
 
         self.keys: Ints = keys[starts]
@@ -57,7 +57,7 @@ class Corpus:
         cells |= self.term_columns << 1 | self.term_in_title
         cells.sort()
         starts = run_starts(cells >> 1)
-        weights = np.array([1, title_weight], np.float32)[cells & 1]
+        weights = np.array([1, title_weight], np.float32).take(cells & 1)
         values = np.add.reduceat(weights, starts) if len(starts) else weights
         cells = cells[starts]
         indptr = cells.searchsorted(np.arange(len(self) + 1) << 32).astype(np.int32)
@@ -72,12 +72,13 @@ class Corpus:
         """The columns of those keys that occur here."""
         if not len(self.keys):
             return np.zeros(0, np.intp)
-        found = self.keys.searchsorted(keys) % len(self.keys)
-        return found[self.keys[found] == keys]  # type: ignore[no-any-return]
+        found = self.keys.searchsorted(keys)
+        return found[self.keys.take(found, mode="clip") == keys]  # type: ignore[no-any-return]
 
     def roots(self) -> Ints:
         """Each term's root: see `corymb.text.stems.roots_of`."""
-        return self.tokens.lexicon.roots.take(self._words[self._word_starts[:-1]])
+        roots: Ints = self.tokens.lexicon.roots.take(self._words[self._word_starts[:-1]])
+        return roots
 
     def stems(self) -> list[str]:
         stems = self.tokens.lexicon.stems

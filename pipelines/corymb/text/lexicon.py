@@ -15,6 +15,7 @@ FIELD_END = "\0"  # the word numbered 0
 MAX_REMEMBERED = 400_000  # runs, in all languages together: about 130 MB
 
 _SLOT_BITS = 20
+_FEW = 100
 _LONGEST_WORD = 64  # anything longer is encoded data
 
 
@@ -35,27 +36,28 @@ class Lexicon:
         self.is_foreign: Bools = np.zeros(1, bool)  # a function word, but not here
         self._word_numbers = {FIELD_END: 0, RUN_END: -1}
 
-        self._hashes: Ints = find_runs(FIELD_END).hashes
-        self._run_numbers = {int(self._hashes[0]): 0}
+        self._count = 1  # of runs. Run 0 is empty, and stands in the free slots
+        self._hashes: Ints = np.zeros(1, np.uint64)
         self._run_words: Ints = np.zeros(1, np.int32)
-        self._run_bounds: Ints = np.arange(2)
-        self._slots = np.zeros(1 << _SLOT_BITS, np.int32)  # the latest run with these high bits
+        self._run_bounds: Ints = np.array([0, 0, 1])
+        self._slots = np.zeros(1 << _SLOT_BITS, np.int32)  # the first run with these high bits
+        self._crowded: dict[int, int] = {}  # the later ones, by their hashes
         self._lock = threading.Lock()
+        self._publish(find_runs(FIELD_END).hashes)
 
     def __len__(self) -> int:
-        return len(self._run_numbers)
+        return self._count
 
     def read(self, text: str) -> Ints:
         """The numbers of the words in plain text."""
         runs = find_runs(text)
-        slots = (runs.hashes >> 64 - _SLOT_BITS).view(np.int64)
-        numbers = self._slots[slots].astype(np.intp)
-        missed = (self._hashes[numbers] != runs.hashes).nonzero()[0]
+        numbers = self._slots.take(_slots_of(runs.hashes)).astype(np.intp)
+        missed = (self._hashes.take(numbers) != runs.hashes).nonzero()[0]
         if len(missed):
             with self._lock:
-                self._slots[slots[missed]] = numbers[missed] = self._look_up(runs, missed)
-        starts = self._run_bounds[numbers]
-        return self._run_words[spans(starts, self._run_bounds[numbers + 1] - starts)]
+                numbers[missed] = self._look_up(runs, missed)
+        starts = self._run_bounds.take(numbers)
+        return self._run_words.take(spans(starts, self._run_bounds[1:].take(numbers) - starts))
 
     def read_known(self, text: str) -> list[int] | None:
         """Like `read`, but quicker for a few words, and None unless all are plain and known."""
@@ -65,9 +67,14 @@ class Lexicon:
         return None
 
     def _look_up(self, runs: Runs, chosen: Ints) -> Ints:
-        hashes, inverse = np.unique(runs.hashes[chosen], return_inverse=True)
-        numbers = np.fromiter(map(self._run_numbers.get, hashes.tolist(), repeat(-1)), np.intp)
-        new = (numbers < 0).nonzero()[0]
+        hashes = runs.hashes[chosen]
+        if len(hashes) < _FEW and None not in (found := [*map(self._crowded.get, hashes.tolist())]):
+            return np.array(found)
+        hashes, inverse = np.unique(hashes, return_inverse=True)
+        numbers = self._slots.take(_slots_of(hashes)).astype(np.intp)
+        taken = ((numbers > 0) & (self._hashes.take(numbers) != hashes)).nonzero()[0]
+        numbers[taken] = np.fromiter(map(self._crowded.get, hashes[taken].tolist(), repeat(0)), int)
+        new = (numbers == 0).nonzero()[0]
         if len(new):
             examples = np.empty(len(hashes), np.intp)
             examples[inverse] = chosen
@@ -79,6 +86,16 @@ class Lexicon:
             words, others = (list(compress(texts, part.tolist())) for part in (is_word, ~is_word))
             self._learn_runs(words, others, hashes[new])
         return numbers[inverse]
+
+    def _publish(self, hashes: Ints) -> None:
+        """Numbers new runs. Each gets its slot if that is free."""
+        numbers, slots = self._count + np.arange(len(hashes)), _slots_of(hashes)
+        self._hashes = _extended(self._hashes, self._count, hashes)
+        self._count += len(hashes)
+        is_free = self._slots.take(slots) == 0
+        self._slots[slots[is_free]] = numbers[is_free]
+        left = self._slots.take(slots) != numbers
+        self._crowded.update(zip(hashes[left].tolist(), numbers[left].tolist(), strict=True))
 
     def _learn_runs(self, plain: list[str], others: list[str], hashes: Ints) -> None:
         """Each of the `plain` runs is one word as it stands."""
@@ -97,8 +114,7 @@ class Lexicon:
         used = int(self._run_bounds[known])
         self._run_words = _extended(self._run_words, used, numbers[numbers >= 0])
         self._run_bounds = _extended(self._run_bounds, known + 1, used + ends)
-        self._hashes = _extended(self._hashes, known, hashes)
-        self._run_numbers.update(zip(hashes.tolist(), count(known)))
+        self._publish(hashes)
 
     def _learn_words(self, words: list[str]) -> None:
         readable = [word if len(word) <= _LONGEST_WORD else "" for word in words]
@@ -118,6 +134,10 @@ class Lexicon:
         self.is_foreign = _extended(self.is_foreign, known, (bits > 0) & (kinds != STOP))
         self.stems += stems
         self.spellings += words
+
+
+def _slots_of(hashes: Ints) -> Ints:
+    return (hashes >> 64 - _SLOT_BITS).view(np.int64)
 
 
 def _extended(array: np.ndarray, used: int, values: np.ndarray) -> np.ndarray:

@@ -46,13 +46,13 @@ def find_runs(text: str) -> Runs:
     classes = np.frombuffer(bytearray(data).translate(_CLASSES), np.uint8)
     # These stay inside "3.5" and "Node.js", and after initials, as in "U.S.".
     marks = (classes == _MARK_AT_END).nonzero()[0]
-    initial = (letters[marks - 2] == ord(".")) & (letters[marks - 1] - ord("A") < 26)
-    classes[marks] = _MARK - (initial | (classes[marks + 1] == _LETTER))
+    initial = (letters.take(marks - 2) == ord(".")) & (letters.take(marks - 1) - ord("A") < 26)
+    classes[marks] = _MARK - (initial | (classes[1:].take(marks) == _LETTER)).view(np.uint8)
 
     edges = (classes[1:] != classes[:-1]).nonzero()[0]
     edges += 1
-    filled = (classes[edges] != _SPACE).nonzero()[0]
-    starts, ends = edges[filled], edges[filled + 1]
+    filled = (classes.take(edges) != _SPACE).nonzero()[0]
+    starts, ends = edges.take(filled), edges[1:].take(filled)
 
     eights = np.ndarray(len(data) - 7, "<u8", data, strides=(1,))
     lengths = ends - starts

@@ -14,10 +14,6 @@ _LONGEST_NAME = 50
 USUAL_ENDING = 3  # titles that must share an ending for it to be a name with no other evidence
 
 
-def split_url(url: str) -> tuple[str, str]:
-    return split_urls([url])[0]
-
-
 def split_urls(urls: Sequence[str]) -> list[tuple[str, str]]:
     """Each link's host, without `www.`, and the rest of it, in lower case."""
     lines = "\n".join(urls)
@@ -37,12 +33,12 @@ def titles_without_sites(
     if site_names is None:
         endings = Counter(parts[-1] for parts in set(map(tuple, split.values())))
         site_names = {ending for ending, count in endings.items() if count >= USUAL_ENDING}
-    hosts = split_urls([documents[index].url for index in split])
-    return {
-        index: " | ".join(parts[:-1])
-        for (index, parts), (host, _) in zip(split.items(), hosts, strict=False)
-        if parts[-1] in site_names or _names(parts[-1], host + documents[index].source)
-    }
+    unsure = [index for index, parts in split.items() if parts[-1] not in site_names]
+    hosts = split_urls([documents[index].url for index in unsure])
+    for index, (host, _) in zip(unsure, hosts, strict=False):
+        if not _names(split[index][-1], host + documents[index].source):
+            del split[index]
+    return {index: " | ".join(parts[:-1]) for index, parts in split.items()}
 
 
 def split_titles(documents: Sequence[Document]) -> dict[int, list[str]]:

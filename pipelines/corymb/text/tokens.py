@@ -60,12 +60,12 @@ class Tokens:
     def take(self, documents: Ints) -> Self:
         chosen, _ = self.positions(documents)
         return type(self)(
-            self.lexicon, self.words[chosen], self.kinds[chosen], self.lengths[documents]
+            self.lexicon, self.words.take(chosen), self.kinds.take(chosen), self.lengths[documents]
         )
 
     def fingerprints(self) -> Ints:
         """A hash of each document's terms, in any order: equal for copies, 0 for a blank one."""
-        keys = self.lexicon.keys[self.words]
+        keys = self.lexicon.keys.take(self.words)
         keys *= self.kinds >= SITE
         sizes = self.sizes
         return np.add.reduceat(keys, sizes.cumsum() - sizes) if len(self) else keys
@@ -91,7 +91,7 @@ def tokenize(
 
     words = read_words(fields, lexicon)
     bounds = np.concatenate([[0], (words == 0).nonzero()[0] + 1])
-    kinds = lexicon.kinds[words]
+    kinds = lexicon.kinds.take(words)
     kinds[foreign_function_words(lexicon, words, bounds[:-1:2], site_names is not None)] = STOP
     if stop_words:
         kinds[np.isin(lexicon.keys[words], term_keys(stop_words, lexicon))] = STOP

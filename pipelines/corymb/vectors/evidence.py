@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from corymb.arrays import Floats, Ints, run_lengths, run_starts
+from corymb.arrays import Floats, Ints, places_in, run_lengths, run_starts
 from corymb.text.corpus import Corpus
 from corymb.text.site_names import split_urls
 from corymb.text.stems import ROOT_LENGTH
@@ -26,9 +26,10 @@ def evidence(corpus: Corpus, urls: Sequence[str], query_columns: Ints) -> Floats
     """
     own_roots = corpus.roots()
     uses = np.bincount(corpus.term_columns, minlength=len(own_roots))
-    order = np.lexsort((-uses, own_roots))
+    order = own_roots.argsort()
     starts = run_starts(own_roots[order])
-    roots, heads = own_roots[order[starts]], order[starts]  # and the commonest term of each
+    roots = own_roots[order[starts]]
+    heads = np.minimum.reduceat(-uses[order] << 32 | order, starts) & 0xFFFFFFFF  # commonest terms
     counted_as = np.arange(len(order))
     if corpus.language != "en":
         counted_as[order] = heads.repeat(run_lengths(starts, len(order)))
@@ -38,17 +39,20 @@ def evidence(corpus: Corpus, urls: Sequence[str], query_columns: Ints) -> Floats
     weights[counted_as[vague_columns(corpus)]] = VAGUE_WEIGHT
     weights[counted_as[query_columns]] = QUERY_WEIGHT
     if any(urls):
-        found = zip((owners, columns, amounts), _in_links(urls, roots, heads), strict=True)
-        owners, columns, amounts = map(np.concatenate, found)
+        link_owners, link_columns, link_amounts = _in_links(urls, roots, heads)
+        owners = np.concatenate([owners, link_owners])
+        columns = np.concatenate([columns, link_columns])
+        amounts = np.concatenate([amounts, link_amounts])
 
-    cells = columns * len(corpus) + owners
+    cells = columns << 32 | owners
     order = cells.argsort()
     starts = run_starts(cells[order])
-    columns, owners = np.divmod(cells[order[starts]], len(corpus))
+    cells = cells[order[starts]]
+    columns, owners = cells >> 32, cells & 0xFFFFFFFF
     holders = np.bincount(columns, minlength=len(weights))
     shared = holders > 1
     weights *= inverse_frequency(holders, len(corpus)) ** RARITY_POWER
-    weights[~shared] *= LONE_WEIGHT
+    weights *= np.array([LONE_WEIGHT, 1]).take(shared)
     values = np.log1p(np.add.reduceat(amounts[order], starts)) * weights[columns]
     values /= np.sqrt(np.bincount(owners, values**2))[owners]
 
@@ -64,15 +68,15 @@ def _in_links(urls: Sequence[str], roots: Ints, heads: Ints) -> tuple[Ints, Ints
     text = "\n".join([*hosts, text])
     data = (text + "\0" * ROOT_LENGTH).encode("utf-16-le", "replace")
     letters = np.frombuffer(data, "<u2")
-    line_ends = np.flatnonzero(letters == ord("\n"))
+    line_ends = (letters == ord("\n")).nonzero()[0]
     is_letter = letters >= ord("a")
     # Words run together in a host, so a root may start anywhere in it.
     may_start = is_letter.copy()
     path_start = line_ends[len(urls) - 1]
     may_start[path_start + 1 :] &= ~is_letter[path_start:-1]
-    starts = np.flatnonzero(may_start)
+    starts = may_start.nonzero()[0]
     windows = np.ndarray(len(letters) - ROOT_LENGTH + 1, "<u8", data, strides=(2,))[starts]
-    columns = roots.searchsorted(windows) % len(roots)
-    known = roots[columns] == windows
+    columns = places_in(roots, windows)
+    known = (roots.take(columns, mode="clip") == windows).nonzero()[0]
     in_path, rows = np.divmod(line_ends.searchsorted(starts[known]), len(urls))
     return rows, heads[columns[known]], np.where(in_path, 1, HOST_WORD_WEIGHT)

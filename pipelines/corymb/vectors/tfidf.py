@@ -16,7 +16,7 @@ def inverse_frequency(frequency: Ints, documents: int) -> Floats:
 
 def weigh(counts: Sparse, weights: Floats) -> Sparse:
     """Damped counts times each term's weight, in rows of unit length. Empty rows stay empty."""
-    values = (1 + np.log(counts.data)) * weights[counts.indices]
+    values = (1 + np.log(counts.data)) * weights.take(counts.indices)
     return unit(with_values(counts, values))
 
 

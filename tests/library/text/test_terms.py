@@ -111,6 +111,16 @@ def test_titles_weigh_more_and_the_query_less():
     assert np.linalg.norm(row) == pytest.approx(1)
 
 
+@pytest.mark.parametrize("count", [20, 500])
+def test_runs_that_share_a_slot_stay_apart(monkeypatch, count):
+    monkeypatch.setattr(lexicon, "_SLOT_BITS", 3)
+    known = lexicon.Lexicon("en")
+    for batch in (1, 2, 2, 1):
+        words = [*(f"w{n}" for n in range(batch * count)), lexicon.FIELD_END]
+        assert [known.spellings[word] for word in known.read(" ".join(words))] == words
+    assert len(known) == 2 * count + 2  # none was learned twice
+
+
 def test_the_word_cache_is_bounded(monkeypatch):
     monkeypatch.setattr(lexicon, "MAX_REMEMBERED", 20_000)
     for batch in range(8):

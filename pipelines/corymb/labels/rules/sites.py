@@ -27,6 +27,8 @@ def names_a_site(documents: Sequence[Document], rows: Sparse, query_columns: Int
         return pages > 1 and 2 * pages >= min(frequency[column] for column in columns)
 
     def rule(phrase: Phrase) -> bool:
+        if sites.keys().isdisjoint(map(str.lower, ["".join(phrase.words), *phrase.words])):
+            return False
         words = zip(phrase.words, phrase.columns, strict=True)
         return is_site("".join(phrase.words), list(phrase.terms)) or any(
             is_site(word, [column]) for word, column in words if column >= 0 and column not in query
