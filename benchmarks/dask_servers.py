@@ -19,7 +19,6 @@ class Scheduler(Server):
         super().__init__()
         self.url = f"tcp://127.0.0.1:{self.port}"
         self.command = [DASK, "scheduler", "--port", str(self.port), *_LOOPBACK]
-        self.workers: list[Worker] = []
 
     def stop(self) -> None:
         self.kill()
@@ -48,9 +47,8 @@ class Worker(Server):
 def dask_cluster(workers: int = 2, memory: str = "2GiB") -> Iterator[Scheduler]:
     with ExitStack() as stack:
         scheduler = stack.enter_context(Scheduler())
-        scheduler.workers += [
-            stack.enter_context(Worker(scheduler, memory)) for _ in range(workers)
-        ]
+        for _ in range(workers):
+            stack.enter_context(Worker(scheduler, memory))
         with scheduler.client() as client:
             client.wait_for_workers(workers, timeout=120)
         yield scheduler

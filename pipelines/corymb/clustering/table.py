@@ -1,6 +1,6 @@
 """The few things that k-means asks of its rows.
 
-Bisecting needs only `total`, `squares`, `sums`, `nearest`, `take` and, for an emptied group,
+Bisecting needs only `total`, `squares`, `sums`, `nearest`, `lengths`, `take`, `fetch`, `run` and
 `misfits`. Each works row by row or adds up over rows, so rows kept in shards can offer them too.
 """
 

@@ -42,7 +42,7 @@ class Attempt:
         os.nice(NICENESS)
         with suppress(UnavailableError):  # the lease then runs out, and the job is tried again
             try:
-                queue.finish(self._store, self._lease, self._work())
+                self._finish(self._work())
             except InputError as error:
                 queue.fail(self._store, self._lease, str(error))
             except UnavailableError as error:
@@ -50,8 +50,7 @@ class Attempt:
             except MemoryError:
                 queue.fail(self._store, self._lease, "There is not enough memory for this job.")
             except Exception:
-                # An id is enough to read a result, so the log has only its start.
-                log.exception("A job failed", extra={"fields": {"job": self._lease.job_id[:8]}})
+                log.exception("A job failed", extra={"fields": {"job": self._lease.logged}})
                 queue.fail(self._store, self._lease, "The job failed. The log has the cause.")
         self._exit()
 
@@ -63,6 +62,15 @@ class Attempt:
             result = work(self._store, self._lease.job_id, self._dask, self._folder)
         encoded = as_json(result.to_dict())
         return [encoded[start : start + PART_BYTES] for start in range(0, len(encoded), PART_BYTES)]
+
+    def _finish(self, result: list[bytes]) -> None:
+        """A short outage of the store should not cost all the work."""
+        deadline = time.monotonic() + self._seconds
+        while time.monotonic() < deadline:
+            with suppress(UnavailableError):
+                return queue.finish(self._store, self._lease, result)
+            time.sleep(BEAT_SECONDS)
+        raise UnavailableError("The store did not take the result.")
 
     def _note(self, stage: str, done: int, total: int) -> None:
         self._progress = {"stage": stage, "done": done, "total": total}

@@ -31,6 +31,11 @@ class Lease(NamedTuple):
     job_id: str
     token: str  # new for each attempt
 
+    @property
+    def logged(self) -> str:
+        """Only the start of the id, since the whole is enough to read the result."""
+        return self.job_id[:8]
+
 
 def add(
     connection: sa.Connection, options: bytes, documents: Iterable[bytes], collection_id: int | None

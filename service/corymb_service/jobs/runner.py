@@ -1,6 +1,7 @@
 """Starts a process for each job that it can claim, and notices when one dies."""
 
 import json
+import logging
 import shutil
 import subprocess
 import sys
@@ -17,6 +18,8 @@ from corymb_service.store.collections import DAY, Store
 POLL_SECONDS = 0.5
 TIDY_SECONDS = 60
 STALE_SECONDS = 3600  # a running job touches its folder whenever it renews its lease
+
+log = logging.getLogger(__name__)
 
 
 class Runner:
@@ -45,6 +48,8 @@ class Runner:
                 shutil.rmtree(self._folder / lease.token, ignore_errors=True)
                 queue.retry(self._store, lease)
                 del self._processes[lease]
+                fields = {"job": lease.logged, "exit": process.returncode}
+                log.info("A job's process ended", extra={"fields": fields})
         if time.monotonic() > self._next_tidying:
             self._tidy()
         if claimed := queue.claim(self._store, self._settings.max_running_jobs, only):
@@ -62,6 +67,7 @@ class Runner:
         command = [sys.executable, "-P", "-m", "corymb_service.jobs.process"]
         process = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.DEVNULL)
         self._processes[lease] = process
+        log.info("A job's process started", extra={"fields": {"job": lease.logged}})
         assert process.stdin
         with suppress(BrokenPipeError), process.stdin:
             process.stdin.write(json.dumps(order).encode())

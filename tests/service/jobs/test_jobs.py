@@ -5,12 +5,14 @@ import os
 import signal
 import subprocess
 import threading
+from unittest.mock import Mock
 
 import pytest
 
 import corymb
 from common import call
-from corymb_service import Collection, ConflictError, Job
+from corymb_service import Collection, ConflictError, Job, UnavailableError
+from corymb_service.jobs import process, queue
 from corymb_service.jobs.runner import Runner
 from corymb_service.settings import Settings
 from corymb_service.store.collections import open_store
@@ -21,17 +23,11 @@ EXAMPLE = corymb.example()
 
 def run_next(**settings):
     """Starts the next job; gives the runner and the job's process id."""
-    loaded, before = Settings.load(**settings), set(children(os.getpid()))
+    loaded = Settings.load(**settings)
     runner = Runner(open_store(loaded), loaded)
     runner.step()
-    return runner, max(started_since(before))
-
-
-def started_since(before):
-    found = subprocess.run(
-        ["pgrep", "-P", str(os.getpid()), "-f", "jobs.process"], stdout=subprocess.PIPE
-    )
-    return set(map(int, found.stdout.split())) - before
+    (started,) = runner._processes.values()
+    return runner, started.pid
 
 
 @pytest.fixture
@@ -58,6 +54,17 @@ def test_bad_input_fails_the_job_at_its_first_attempt():
     with pytest.raises(ConflictError, match="all zeros"):
         job.result(timeout=120)
     assert job.info()["attempts"] == 1
+
+
+def test_a_result_waits_out_a_short_outage_of_the_store(monkeypatch):
+    job = Job.submit(["a cat"])
+    lease = queue.claim(job.store, 1)
+    attempt = process.Attempt(str(job.store.engine.url), lease, 30, None, "unused")
+    outcomes = [queue.finish, Mock(side_effect=UnavailableError)]
+    monkeypatch.setattr(queue, "finish", lambda *given: outcomes.pop()(*given))
+    monkeypatch.setattr(process, "BEAT_SECONDS", 0)
+    attempt._finish([b"kept"])
+    assert job.result_json() == b"kept"
 
 
 def test_a_killed_process_is_replaced_at_once():
@@ -104,8 +111,8 @@ def test_a_stopped_runner_gives_its_job_back():
     assert pid not in children(os.getpid())
 
 
-def test_a_job_outlives_a_killed_server(database, serve, until):
-    server = serve(job_lease_seconds=3, workers=2)
+def test_a_job_outlives_a_killed_server(serve, until, data_dir):
+    server = serve(job_lease_seconds=3, workers=2, data_dir=data_dir)
     call(f"{server.url}/v1/collections/web/documents", list(EXAMPLE))
     job_id = call(f"{server.url}/v1/collections/web/jobs", {"k": 4})["id"]
     url = f"{server.url}/v1/jobs/{job_id}"
@@ -117,6 +124,7 @@ def test_a_job_outlives_a_killed_server(database, serve, until):
     expected = corymb.cluster(list(Collection("web")), k=4).to_dict()["clusters"]
     assert call(f"{url}/result")["clusters"] == expected
     assert call(f"{server.url}/v1/collections/web/clusters")["clusters"] == expected
+    assert job_id[:8] in server.log
     assert job_id not in server.log
 
 
