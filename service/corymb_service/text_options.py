@@ -47,6 +47,8 @@ def _value(schema: Schema, texts: Sequence[str]) -> Any:
     for choice in choices(schema):
         with suppress(ValueError, KeyError):
             match choice.get("type"):
+                case "string" if "enum" not in choice:
+                    return text
                 case "integer":
                     return int(text)
                 case "number":

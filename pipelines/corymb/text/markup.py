@@ -20,11 +20,14 @@ _HIDDEN = re.compile(
     r"|(?:!doctype|\?xml)[^<>\0]*+>|!\[CDATA\[)",
     re.IGNORECASE,
 )
+_COLOUR = re.compile(r"\x1b\[[\d;]*m")  # as in a terminal's log
 _TAG = re.compile(r"<(/?)([a-zA-Z][\w:-]*+)(\s[^<>\0]*+|/)?>")
 
 
 def strip_markup(text: str) -> str:
     """Decodes entities, escaped twice too. Tags that end a line leave a blank line."""
+    if "\x1b" in text:
+        text = _COLOUR.sub("", text)
     if "&" in text:
         text = _ENTITY.sub(lambda entity: html.unescape(f"&{entity[1]};"), text)
     if "<" in text:

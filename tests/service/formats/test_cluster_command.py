@@ -108,3 +108,15 @@ def test_a_small_file_loads_no_slow_library(results):
         "sys.exit(' '.join(sys.modules.keys() & slow) or 0)"
     )
     assert subprocess.run([sys.executable, "-c", script], capture_output=True).stderr == b""
+
+
+def test_a_column_can_hold_the_embeddings(run):
+    table = 'text,vec\nred figs,"[1, 0]"\ncars,"[9, 1]"\nold figs,"[0, 1]"\nold cars,"[1, 9]"\n'
+    printed = run("cluster", "-", "--embeddings", "vec", "-k", 2, "--format", "json", input=table)
+    groups = [cluster["documents"] for cluster in json.loads(printed.stdout)["clusters"]]
+    assert sorted(groups) == [[0, 1], [2, 3]]
+
+
+def test_a_terminals_colours_are_no_words():
+    (cluster,) = corymb.cluster(["\x1b[32mSolar panels\x1b[0m"], k=1).clusters
+    assert cluster.label == "Solar panels"
