@@ -72,3 +72,28 @@ def with_values(rows: Sparse, values: Floats) -> Sparse:
     changed = copy(rows)
     changed.data = values
     return changed
+
+
+def positions(keys: Ints, among: Ints) -> Ints:
+    """Where each key is in a sorted array, or -1."""
+    if not len(among):
+        return np.full(len(keys), -1)
+    found = among.searchsorted(keys) % len(among)
+    return np.where(among[found] == keys, found, -1)
+
+
+def largest(values: Floats, limit: int) -> Ints:
+    """The places of up to `limit` values above 0, largest first. Of equal ones, the earlier."""
+    floor = np.partition(values, -limit)[-limit] if len(values) > limit else 0
+    places = (values >= floor if floor > 0 else values > 0).nonzero()[0]
+    return places[(-values[places]).argsort(kind="stable")[:limit]]
+
+
+def row_numbers(rows: Sparse) -> Ints:
+    """The row of each stored entry."""
+    return np.arange(rows.shape[0]).repeat(np.diff(rows.indptr))
+
+
+def column_sizes(rows: Sparse) -> Ints:
+    """The entries in each column: for counts of terms, the documents that have each."""
+    return np.bincount(rows.indices, minlength=rows.shape[1])

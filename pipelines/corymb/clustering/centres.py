@@ -5,7 +5,7 @@ from abc import ABC, abstractmethod
 import numpy as np
 from scipy.sparse import issparse
 
-from corymb.arrays import Floats, Ints, Rows, dense, squared_lengths, unit
+from corymb.arrays import Floats, Ints, Rows, dense, row_numbers, squared_lengths, unit
 from corymb.clustering.table import Rule, Table
 
 TINY = 1e-12
@@ -147,8 +147,7 @@ def manhattan(rows: Rows, centre: Floats) -> Floats:
     if not issparse(rows):
         return np.asarray(abs(rows - centre).sum(axis=1, dtype=float))
     faced = centre[rows.indices]
-    owners = np.arange(rows.shape[0]).repeat(np.diff(rows.indptr))
-    changes = np.bincount(owners, abs(rows.data - faced) - abs(faced), rows.shape[0])
+    changes = np.bincount(row_numbers(rows), abs(rows.data - faced) - abs(faced), rows.shape[0])
     return np.asarray(changes + abs(centre).sum(dtype=float))
 
 

@@ -11,7 +11,7 @@ from typing import Self
 import numpy as np
 from scipy.sparse import csr_array, vstack
 
-from corymb.arrays import Floats, Ints, Sparse, dense, spans
+from corymb.arrays import Floats, Ints, Sparse, dense, row_numbers, spans
 from corymb.clustering.table import membership
 from corymb.threads import in_threads
 
@@ -112,9 +112,9 @@ class _Block:
 
     def __init__(self, evidence: Evidence, shares: Sparse) -> None:
         self.evidence, self.shares = evidence, shares
-        terms, (count, k) = evidence.terms, shares.shape
+        terms, k = evidence.terms, shares.shape[1]
         # These have an item for each share.
-        self.rows = np.arange(count).repeat(np.diff(shares.indptr))
+        self.rows = row_numbers(shares)
         self.widths = np.diff(terms.indptr)[self.rows]
         # These have one for each term of each share's row.
         entries = spans(terms.indptr[self.rows], self.widths)

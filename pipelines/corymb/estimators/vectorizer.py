@@ -11,7 +11,7 @@ from scipy.sparse import csr_array
 from sklearn.base import BaseEstimator, TransformerMixin
 from sklearn.utils.validation import check_is_fitted
 
-from corymb.arrays import Floats, Ints, Sparse
+from corymb.arrays import Floats, Ints, Sparse, column_sizes, positions, row_numbers
 from corymb.documents import as_document, layout_of, require_text
 from corymb.errors import InputError
 from corymb.options.cluster import TextOptions
@@ -19,7 +19,6 @@ from corymb.readers import as_records
 from corymb.text.collocations import Measure, adjacent_terms, best_pairs
 from corymb.text.corpus import Corpus, analyze
 from corymb.text.words import join_words
-from corymb.vectors.pool import positions
 from corymb.vectors.tfidf import TITLE_WEIGHT, inverse_frequency, weigh
 
 
@@ -61,7 +60,7 @@ class Vectorizer(TransformerMixin, BaseEstimator):  # type: ignore[misc]
         self._parameters = parameters = _Parameters.parse(self.get_params())
         corpus = self._analyze(X, parameters.language)
         counts = corpus.counts(TITLE_WEIGHT)
-        kept = np.flatnonzero(_frequencies(counts) >= parameters.min_df)
+        kept = np.flatnonzero(column_sizes(counts) >= parameters.min_df)
         if not len(kept):
             raise InputError(f"No term is in {parameters.min_df} or more of the documents.")
         self.language_, self._keys = corpus.language, corpus.keys[kept]
@@ -70,7 +69,7 @@ class Vectorizer(TransformerMixin, BaseEstimator):  # type: ignore[misc]
         if parameters.collocations:
             self._learn_pairs(corpus, parameters)
         counts = self._count(corpus, counts)
-        self.idf_ = inverse_frequency(_frequencies(counts), len(corpus))
+        self.idf_ = inverse_frequency(column_sizes(counts), len(corpus))
         return weigh(counts, self.idf_)
 
     def transform(self, X: Any) -> Sparse:
@@ -118,7 +117,7 @@ class Vectorizer(TransformerMixin, BaseEstimator):  # type: ignore[misc]
     def _count(self, corpus: Corpus, counts: Sparse) -> Sparse:
         """A corpus's counts, in the columns of the features."""
         features, size = self._features(corpus), len(self._keys)
-        owners = np.arange(len(corpus)).repeat(np.diff(counts.indptr))
+        owners = row_numbers(counts)
         cells: list[tuple[Floats, Ints, Ints]] = [(counts.data, owners, features[counts.indices])]
         if len(self._pairs):
             places, pairs = adjacent_terms(features[corpus.columns], size)
@@ -130,7 +129,3 @@ class Vectorizer(TransformerMixin, BaseEstimator):  # type: ignore[misc]
         # Many of scikit-learn's estimators refuse 64-bit indices.
         where = rows[known].astype(np.int32), columns[known].astype(np.int32)
         return csr_array((values[known], where), (len(corpus), size + len(self._pairs)))
-
-
-def _frequencies(counts: Sparse) -> Ints:
-    return np.bincount(counts.indices, minlength=counts.shape[1])

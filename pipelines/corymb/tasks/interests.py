@@ -9,7 +9,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from corymb import progress
-from corymb.arrays import Floats, Ints, dense, spans, unit
+from corymb.arrays import Floats, Ints, dense, largest, spans, unit
 from corymb.blas import one_blas_thread
 from corymb.clustering.aspects import join_aspects
 from corymb.clustering.neighbourhoods import TOPICS, k_groups, natural_groups, neighbourhood_tree
@@ -21,7 +21,7 @@ from corymb.readers import as_records
 from corymb.tasks.assemble import groups_of
 from corymb.text.corpus import Corpus
 from corymb.vectors.index import Index
-from corymb.vectors.pool import Pool, largest
+from corymb.vectors.pool import Pool
 from corymb.vectors.tfidf import inverse_frequency
 
 MOST_READ = 1000

@@ -8,8 +8,9 @@ import numpy as np
 from scipy.sparse import csr_array, hstack
 
 from corymb import progress
-from corymb.arrays import Floats, Ints, Sparse, dense, unit
+from corymb.arrays import Floats, Ints, Sparse, dense, largest, positions, unit
 from corymb.blas import one_blas_thread
+from corymb.clustering.table import membership
 from corymb.errors import InputError
 from corymb.options.lookups import ListRouteOptions, RouteOptions
 from corymb.readers import as_records
@@ -19,7 +20,7 @@ from corymb.tasks.assemble import groups_of
 from corymb.text.corpus import Corpus
 from corymb.text.words import WORD
 from corymb.vectors.index import Index
-from corymb.vectors.pool import Pool, largest, positions
+from corymb.vectors.pool import Pool
 from corymb.vectors.tfidf import inverse_frequency
 
 NEIGHBOURS = 20
@@ -78,9 +79,7 @@ class Classes:
         self._keys, self._idf = pool.keys, inverse_frequency(pool.holders, len(pool))
         self._mean = index.vectors(slots).mean(axis=0) if self._blends else np.zeros(0)
         words, meanings = self._rows(pool)
-        members = csr_array(
-            (np.ones(len(slots), np.float32), (self._classes, np.arange(len(slots))))
-        )
+        members = membership(self._classes, len(used))
         centroids = unit(members @ words)
         self.terms = _top_terms(pool, self._classes, centroids)
         centroids = unit(centroids.sqrt())  # or a few common words would decide alone
@@ -139,9 +138,9 @@ class Classes:
             words, meanings = self._rows(Pool(index, slots[rows]))
             with one_blas_thread():
                 scores = dense(words @ self._words) + meanings @ self._meanings + self._offsets
-            best = (self._votes(scores) if self._options.method == "neighbours" else scores).argmax(
-                1
-            )
+            if self._options.method == "neighbours":
+                scores = self._votes(scores)
+            best = scores.argmax(axis=1)
             cosines = dense(words @ self._centroids)
             found[rows] = np.where(cosines.max(axis=1) > least_fit, best, -1)
             fit[rows] = cosines[np.arange(len(rows)), best]
@@ -176,9 +175,8 @@ def _linear(words: Sparse, meanings: Floats, classes: Ints) -> tuple[Floats, Flo
     from sklearn.svm import LinearSVC
 
     rows = hstack([words, csr_array(meanings)], "csr")
-    model = LinearSVC(C=1, class_weight="balanced", tol=0.01, dual=True, random_state=0).fit(
-        rows, classes
-    )
+    model = LinearSVC(C=1, class_weight="balanced", tol=0.01, dual=True, random_state=0)
+    model.fit(rows, classes)
     weights, offsets = model.coef_.T.astype(np.float32), model.intercept_
     if len(offsets) == 1:  # two classes share one score, whose sign decides
         weights, offsets = weights * [-1, 1], offsets * [-1, 1]

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from corymb.arrays import Ints, unit
+from corymb.arrays import Ints, largest, unit
 from corymb.blas import one_blas_thread
 from corymb.clustering.methods import partition
 from corymb.options.base import takes
@@ -24,7 +24,6 @@ from corymb.text.lexicon import lexicon_for
 from corymb.text.tokens import term_keys
 from corymb.vectors.contexts import vocabulary
 from corymb.vectors.index import Index
-from corymb.vectors.pool import largest
 
 THRESHOLD = 0.26  # the least mean cosine between two parts of a cluster
 LEAST_PAIR_COSINE = 0.42  # two words alone meet the threshold by chance too often

@@ -3,7 +3,7 @@
 import numpy as np
 from scipy.sparse import csr_array, hstack
 
-from corymb.arrays import Bools, Floats, Ints, Sparse, unit
+from corymb.arrays import Bools, Floats, Sparse, column_sizes, unit
 from corymb.blas import one_blas_thread
 from corymb.text.corpus import Corpus
 from corymb.text.words import NUMBER
@@ -86,16 +86,12 @@ def _scaled(rows: Sparse, by_column: Floats) -> Sparse:
     return csr_array((rows.data * by_column[rows.indices], rows.indices, rows.indptr), rows.shape)
 
 
-def _frequencies(rows: Sparse) -> Ints:
-    return np.bincount(rows.indices, minlength=rows.shape[1])
-
-
 def _idf(rows: Sparse) -> Floats:
-    return inverse_frequency(_frequencies(rows), rows.shape[0])
+    return inverse_frequency(column_sizes(rows), rows.shape[0])
 
 
 def _is_shared(rows: Sparse) -> Bools:
-    frequencies = _frequencies(rows)
+    frequencies = column_sizes(rows)
     wanted = frequencies > 1
     wanted[np.argsort(-frequencies, kind="stable")[MOST_TERMS:]] = False
     return wanted

@@ -6,14 +6,13 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from corymb import progress
-from corymb.arrays import Floats, Ints, Sparse, run_starts, unit
+from corymb.arrays import Floats, Ints, Sparse, largest, positions, run_starts, unit
 from corymb.text.collocations import adjacent_terms, best_pairs
 from corymb.text.corpus import Corpus
 from corymb.text.words import WORD, join_words
 from corymb.vectors.dense import centred, lsa
 from corymb.vectors.index import word_meanings
 from corymb.vectors.piece_table import LANGUAGE
-from corymb.vectors.pool import largest, positions
 
 WINDOW = 5  # words on each side, function words not counted
 WIDTH = 96

@@ -5,7 +5,7 @@ from functools import cached_property
 import numpy as np
 from scipy.sparse import csr_array
 
-from corymb.arrays import Floats, Ints, Sparse
+from corymb.arrays import Floats, Ints, Sparse, largest
 from corymb.text.words import SITE
 from corymb.vectors.index import Index
 from corymb.vectors.tfidf import inverse_frequency
@@ -87,18 +87,3 @@ class Pool:
         products: Floats = table @ table.T
         np.fill_diagonal(products, 0)
         return products
-
-
-def positions(keys: Ints, among: Ints) -> Ints:
-    """Where each key is in a sorted array, or -1."""
-    if not len(among):
-        return np.full(len(keys), -1)
-    found = among.searchsorted(keys) % len(among)
-    return np.where(among[found] == keys, found, -1)
-
-
-def largest(values: Floats, limit: int) -> Ints:
-    """The places of up to `limit` values above 0, largest first. Of equal ones, the earlier."""
-    floor = np.partition(values, -limit)[-limit] if len(values) > limit else 0
-    places = (values >= floor if floor > 0 else values > 0).nonzero()[0]
-    return places[(-values[places]).argsort(kind="stable")[:limit]]

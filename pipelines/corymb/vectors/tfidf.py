@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from corymb.arrays import Floats, Ints, Sparse, unit, with_values
+from corymb.arrays import Floats, Ints, Sparse, column_sizes, unit, with_values
 from corymb.text.corpus import Corpus
 
 TITLE_WEIGHT = 2.0
@@ -29,5 +29,4 @@ def column_weights(frequency: Ints, documents: int, query_columns: Ints | None) 
 
 def tfidf(corpus: Corpus, query_columns: Ints | None = None) -> Sparse:
     counts = corpus.counts(TITLE_WEIGHT)
-    frequency = np.bincount(counts.indices, minlength=counts.shape[1])
-    return weigh(counts, column_weights(frequency, len(corpus), query_columns))
+    return weigh(counts, column_weights(column_sizes(counts), len(corpus), query_columns))

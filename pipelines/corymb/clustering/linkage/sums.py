@@ -11,6 +11,7 @@ from corymb.arrays import Floats, Ints, Rows
 from corymb.clustering.linkage import loops
 from corymb.clustering.linkage.loops import GONE, NOWHERE, UNKNOWN, Index, Pool, Slots
 from corymb.clustering.linkage.search import indexed, list_partners, new_slots, term_scratch
+from corymb.clustering.table import membership
 from corymb.progress import report
 from corymb.threads import in_threads
 
@@ -113,8 +114,7 @@ def _summed(rows: Rows, slots: Slots, alive: Ints) -> Rows:
     owner[slots.parts] = count + np.arange(len(slots.parts))[:, None]
     while not np.array_equal(owner, higher := owner[owner]):
         owner = higher
-    entries = np.ones(count), (alive.searchsorted(owner[:count]), np.arange(count))
-    return sp.csr_array(entries, shape=(len(alive), count)) @ rows
+    return membership(alive.searchsorted(owner[:count]), len(alive), float) @ rows
 
 
 def _packed(slots: Slots, alive: Ints) -> Slots:

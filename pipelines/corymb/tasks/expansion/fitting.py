@@ -2,11 +2,10 @@
 
 import numpy as np
 
-from corymb.arrays import Floats, Ints, unit
+from corymb.arrays import Floats, Ints, largest, unit
 from corymb.tasks.expansion.query import Query
 from corymb.tasks.expansion.ranking import POOL_SIZE, Ranking
 from corymb.text.words import WORD
-from corymb.vectors.pool import largest
 
 SHORTLIST, CANDIDATES = 150, 55  # words, before and after their meaning is weighed
 SUBJECT_BIAS = 3

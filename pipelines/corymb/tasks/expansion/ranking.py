@@ -4,10 +4,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from corymb.arrays import Floats, Ints, unit
+from corymb.arrays import Floats, Ints, largest, unit
 from corymb.tasks.expansion.query import Query
 from corymb.vectors.index import Index
-from corymb.vectors.pool import Pool, largest
+from corymb.vectors.pool import Pool
 
 POOL_SIZE = 200
 DOCUMENTS_READ = 50  # the best ones, which must hold every added word
