@@ -6,7 +6,7 @@ move of single rows undoes that, but with groups to spare every topic gets at le
 
 import numpy as np
 
-from corymb.arrays import Floats, Ints, Sparse
+from corymb.arrays import Floats, Ints, Sparse, row_numbers
 from corymb.blas import one_blas_thread
 from corymb.clustering.bisecting import bisect
 from corymb.clustering.cuts import cut
@@ -118,8 +118,7 @@ def _split(sketch: Floats, k: int, seed: int = 0) -> Ints:
 
 def _likeliest(shares: Sparse) -> Ints:
     """Numbers the groups that are some row's likeliest."""
-    rows = np.arange(shares.shape[0]).repeat(np.diff(shares.indptr))
-    best = np.lexsort((-shares.data, rows))[shares.indptr[:-1]]
+    best = np.lexsort((-shares.data, row_numbers(shares)))[shares.indptr[:-1]]
     return np.unique(shares.indices[best], return_inverse=True)[1]
 
 

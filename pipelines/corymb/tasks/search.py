@@ -18,8 +18,8 @@ from corymb.options.cluster import ClusterOptions
 from corymb.tasks.assemble import groups_of
 from corymb.tasks.prepare import Prepared
 from corymb.vectors.dense import centred
-from corymb.vectors.evidence import evidence
 from corymb.vectors.piece_table import LANGUAGE
+from corymb.vectors.snippets import snippet_rows
 from corymb.vectors.stem_vectors import stem_meanings
 
 MEANING_WEIGHT = 0.5
@@ -72,7 +72,7 @@ def _compare(prepared: Prepared, options: ClusterOptions) -> tuple[Floats, Float
         cosines = _cosines(centred(prepared.rows))
         return cosines, cosines**2, "given"
     urls = [prepared.documents[at].url for at in prepared.originals.tolist()]
-    shared = similarities = _cosines(evidence(prepared.corpus, urls, prepared.query_columns))
+    shared = similarities = _cosines(snippet_rows(prepared.corpus, urls, prepared.query_columns))
     if not _are_snippets(prepared):
         words = _cosines(prepared.tfidf)
         shared, similarities = shared * (words > 0), (shared + words) / 2

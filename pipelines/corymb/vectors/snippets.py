@@ -18,7 +18,7 @@ LONE_WEIGHT = 0.5  # a term that one result has only makes that result less like
 RARITY_POWER = 0.8  # the largest topic's words are common, and must still hold it together
 
 
-def evidence(corpus: Corpus, urls: Sequence[str], query_columns: Ints) -> Floats:
+def snippet_rows(corpus: Corpus, urls: Sequence[str], query_columns: Ints) -> Floats:
     """Dense rows whose products are cosines. Columns that only one row has are left out.
 
     A term's root, its first few letters, finds it inside links. Outside English, where stemmers
