@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 
 import sqlalchemy as sa
 
-from corymb.documents import Document
+from corymb.documents import Document, collector_paused
 from corymb.progress import report
 from corymb.tasks.stories.articles import DAY, Article, is_light_edit, read_articles
 from corymb.tasks.stories.grouping import LIVE_ARTICLES, group
@@ -61,7 +61,8 @@ def catch_up(store: Store, name: str) -> None:
             if before.revision >= goal:
                 return
             report("Grouping stories", before.revision, goal)
-            step = _plan(view, before)
+            with collector_paused():
+                step = _plan(view, before)
         with store.writing(name) as view:
             if view.state.uid == state.uid and progress_of(view) == before:
                 _apply(view, step)
