@@ -13,7 +13,7 @@ from corymb.errors import InputError
 from corymb.options.cluster import ClusterOptions
 from corymb.results import Result
 from corymb.tasks.cluster import cluster_with
-from corymb_service.errors import UnavailableError
+from corymb_service.errors import ConflictError, UnavailableError
 from corymb_service.jobs import queue
 from corymb_service.jobs.sharded.corpus import Loader, ShardedCorpus
 from corymb_service.jobs.sharded.loading import BATCH, Absent, Load, still_absent
@@ -29,7 +29,10 @@ FILE_BYTES = 8 * 2**20
 def work(store: Store, job_id: str, dask: str | None, folder: Path) -> Result:
     start = time.perf_counter()
     with store.transaction() as connection:
-        name = queue.describe(connection, job_id)["collection"]
+        job = queue.describe(connection, job_id)
+        if job["finished"]:
+            raise ConflictError("The job was cancelled while its process was starting.")
+        name = job["collection"]
         options = ClusterOptions.parse(decode(b"".join(queue.read(connection, job_id, "options"))))
     address = None if obstacle(options) else dask
     keep = partial(_write_files, folder=folder, options=options) if address else list

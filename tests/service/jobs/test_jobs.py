@@ -14,6 +14,7 @@ from common import call
 from corymb_service import Collection, ConflictError, Job, UnavailableError
 from corymb_service.jobs import process, queue
 from corymb_service.jobs.runner import Runner
+from corymb_service.jobs.work import work
 from corymb_service.settings import Settings
 from corymb_service.store.collections import open_store
 from servers import COMMAND, children
@@ -100,6 +101,14 @@ def test_cancelling_ends_the_process_and_its_files(stuck, until, data_dir):
     job.cancel()
     until(lambda: os.waitid(os.P_PID, pid, os.WEXITED | os.WNOWAIT | os.WNOHANG))
     assert not list(data_dir.glob("jobs/*"))
+
+
+def test_a_job_that_is_cancelled_as_it_starts_is_no_fault(tmp_path):
+    job = Job.submit(EXAMPLE)
+    queue.claim(job.store, 1)
+    job.cancel()
+    with pytest.raises(ConflictError, match="cancelled"):
+        work(job.store, job.id, None, tmp_path)
 
 
 def test_a_stopped_runner_gives_its_job_back():
