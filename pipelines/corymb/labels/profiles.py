@@ -51,6 +51,17 @@ class Profiles:
 
         self._by_fit = np.lexsort((-self.fit, self.group_of_member))
 
-    def best_fitting(self, limit: int) -> Ints:
-        """Places in `members` of each group's best members, best first."""
-        return self._by_fit[spans(self.first_member, np.minimum(self.sizes, limit))]
+    def best(self) -> Ints:
+        """The place in `members` of each group's best fitting member."""
+        return self._by_fit[self.first_member]
+
+    def cross_section(self, limit: int) -> Ints:
+        """Places in `members`, from each group's best fit to its worst in up to `limit` steps.
+
+        The best alone would often be one tight corner of the group, such as a thread.
+        """
+        if self.sizes.max() <= limit:
+            return self._by_fit
+        counts = np.minimum(self.sizes, limit)
+        steps = spans(0 * counts, counts) * self.sizes.repeat(counts) // counts.repeat(counts)
+        return self._by_fit[self.first_member.repeat(counts) + steps]

@@ -1,4 +1,4 @@
-"""The opening words of each group's best members, from which names and spellings are drawn."""
+"""The opening words of some members of each group, from which names and spellings are drawn."""
 
 import numpy as np
 
@@ -16,7 +16,7 @@ class Sample:
 
     def __init__(self, corpus: Corpus, profiles: Profiles) -> None:
         self.corpus, self.profiles = corpus, profiles
-        read = profiles.best_fitting(_MEMBERS_READ)
+        read = profiles.cross_section(_MEMBERS_READ)
         places, sizes = corpus.tokens.positions(profiles.members[read], _TOKENS_READ)
         self.members: Ints = read.repeat(sizes)
         self.groups: Ints = profiles.group_of_member[read].repeat(sizes)

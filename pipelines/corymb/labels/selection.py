@@ -71,7 +71,7 @@ def describe(
     shown_weights = weights[shown].round(4).tolist()
     term_bounds = pairwise([*run_starts(profiles.groups[shown]).tolist(), len(shown)])
     member_bounds = pairwise([*profiles.first_member.tolist(), len(profiles.members)])
-    representatives = profiles.members[profiles.best_fitting(1)].tolist()
+    representatives = profiles.members[profiles.best()].tolist()
     descriptions = []
     for group, ((first, last), (start, end)) in enumerate(
         zip(term_bounds, member_bounds, strict=True)

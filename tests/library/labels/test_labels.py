@@ -112,3 +112,9 @@ def test_mixed_languages_do_not_group_by_function_words():
     ]
     result = corymb.cluster(texts, k=2)
     assert {c.label: c.documents for c in result.clusters} == {"Tesla": [0, 2], "Mozart": [1, 3]}
+
+
+def test_a_large_group_is_not_named_after_its_tightest_corner():
+    thread = [f"Parking ticket saga, part n{number}. Cars" for number in range(220)]
+    others = [f"Cars, q{number}, r{number}" for number in range(1800)]
+    assert labels(thread + others, k=1, method="bisecting", language="en") == ["Cars"]
