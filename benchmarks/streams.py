@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from common import Record, read
-from corymb.documents import as_document
+from corymb.readers.parsing import as_document
 from corymb.tasks.stories.articles import DAY, TERM, Article, read_articles
 from corymb.tasks.stories.grouping import LIVE_ARTICLES, group
 from corymb.tasks.stories.identity import NO_STORY, succeed

@@ -7,7 +7,8 @@ import numpy as np
 import pytest
 
 import corymb
-from corymb.documents import Document, as_document, as_documents
+from corymb.documents import Document
+from corymb.readers.parsing import as_document, as_documents
 
 TEXTS = ["red apples", "green apples", "fast cars"]
 

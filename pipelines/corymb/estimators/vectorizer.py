@@ -12,10 +12,11 @@ from sklearn.base import BaseEstimator, TransformerMixin
 from sklearn.utils.validation import check_is_fitted
 
 from corymb.arrays import Floats, Ints, Sparse, column_sizes, positions, row_numbers
-from corymb.documents import as_document, layout_of, require_text
+from corymb.documents import layout_of
 from corymb.errors import InputError
 from corymb.options.cluster import TextOptions
 from corymb.readers import as_records
+from corymb.readers.parsing import as_document, require_text
 from corymb.text.collocations import Measure, adjacent_terms, best_pairs
 from corymb.text.corpus import Corpus, analyze
 from corymb.text.words import join_words

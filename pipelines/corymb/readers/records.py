@@ -4,8 +4,9 @@ from array import array
 from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
-from corymb.documents import Document, DocumentId, as_document, as_documents, require_text
+from corymb.documents import Document, DocumentId
 from corymb.errors import InputError
+from corymb.readers.parsing import as_document, as_documents, require_text
 
 
 class Part(NamedTuple):

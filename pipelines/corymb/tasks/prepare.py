@@ -6,7 +6,8 @@ from typing import Any
 import numpy as np
 
 from corymb.arrays import Ints, Rows, Sparse, run_lengths, run_starts
-from corymb.documents import Document, collector_paused
+from corymb.collector import collector_paused
+from corymb.documents import Document
 from corymb.options.cluster import VectorOptions
 from corymb.readers import Records, as_records
 from corymb.text.corpus import Corpus
@@ -51,10 +52,8 @@ def prepare(items: Any, options: VectorOptions) -> Prepared:
     elif options.vectors == "encoder":
         from corymb.vectors.encoder import encode
 
-        rows, vectors = (
-            encode([documents[at] for at in originals.tolist()], options.encoder),
-            "encoder",
-        )
+        distinct = [documents[at] for at in originals.tolist()]
+        rows, vectors = encode(distinct, options.encoder), "encoder"
     return Prepared(
         records, documents, row_of, originals, corpus, query, query_columns, weighted, rows, vectors
     )
@@ -70,5 +69,6 @@ def fold_copies(documents: list[Document], fingerprints: Ints) -> tuple[Ints, In
     originals = order[starts]
     for row in np.flatnonzero(sizes > 1).tolist():
         copies = order[starts[row] : starts[row] + sizes[row]].tolist()
+        # By title, text, link and source, then by id: the input's order must not choose.
         originals[row] = min(copies, key=lambda at: (documents[at][1:5], str(documents[at].id)))
     return row_of, originals

@@ -8,9 +8,11 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
-from corymb.documents import Document, as_documents, collector_paused
+from corymb.collector import collector_paused
+from corymb.documents import Document
 from corymb.errors import InputError
 from corymb.options.cluster import ClusterOptions
+from corymb.readers.parsing import as_documents
 from corymb.results import Result
 from corymb.tasks.cluster import cluster_with
 from corymb_service.errors import ConflictError, UnavailableError

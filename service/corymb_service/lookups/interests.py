@@ -5,9 +5,10 @@ from collections.abc import Iterable, Mapping
 from functools import partial
 from typing import Any
 
-from corymb.documents import Document, DocumentId, as_document, require_text
+from corymb.documents import Document, DocumentId
 from corymb.errors import InputError
 from corymb.options.lookups import StoredInterestOptions
+from corymb.readers.parsing import as_document, require_text
 from corymb.tasks.interests import Interests, check_count, interests_in
 from corymb_service.lookups.indexes import Indexes
 from corymb_service.store.collections import Store, View

@@ -11,9 +11,10 @@ from typing import Any, NamedTuple
 
 import sqlalchemy as sa
 
-from corymb.documents import Document, DocumentId, as_document
+from corymb.documents import Document, DocumentId
 from corymb.errors import InputError
 from corymb.progress import report
+from corymb.readers.parsing import as_document
 from corymb_service.errors import NotFoundError
 from corymb_service.settings import Settings
 from corymb_service.store.database import Database, analyze, chunks

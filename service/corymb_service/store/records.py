@@ -9,8 +9,9 @@ from pathlib import PurePath
 from typing import Any, NamedTuple
 from uuid import UUID
 
-from corymb.documents import Document, DocumentId, as_document, layout_of, require_text
+from corymb.documents import Document, DocumentId, layout_of
 from corymb.errors import InputError, LimitError
+from corymb.readers.parsing import as_document, require_text
 
 MAX_NESTING = 200
 _LONGEST_KEY = 200

@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from sklearn.feature_extraction.text import CountVectorizer
 
-from corymb.documents import as_documents
+from corymb.readers.parsing import as_documents
 from corymb.text import lexicon
 from corymb.text.corpus import analyze
 from corymb.text.languages import FUNCTION_WORDS, STEMMED

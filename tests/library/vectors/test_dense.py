@@ -5,7 +5,7 @@ import pytest
 from scipy.sparse import csr_array
 
 from corymb.arrays import unit
-from corymb.documents import as_documents
+from corymb.readers.parsing import as_documents
 from corymb.text.corpus import analyze
 from corymb.vectors.characters import characters_of_terms
 from corymb.vectors.dense import centred, lsa

@@ -11,7 +11,7 @@ from tokenizers import Tokenizer
 
 import corymb
 from corymb.arrays import unit
-from corymb.documents import as_documents
+from corymb.readers.parsing import as_documents
 from corymb.vectors.encoder import DEFAULT_MODEL, encode
 
 TEXT = "The central bank raised interest rates again this spring"

@@ -119,7 +119,7 @@ def _lines(story: Mapping[str, Any]) -> Iterator[str]:
 
 
 def _articles(records: list[dict[str, Any]]) -> Iterator[str]:
-    from corymb.documents import as_document
+    from corymb.readers.parsing import as_document
 
     for document in (as_document(record, "") for record in records):
         yield f"{'':8}- {document.headline or document.id}"

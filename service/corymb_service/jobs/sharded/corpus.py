@@ -7,10 +7,11 @@ from itertools import chain, pairwise
 import numpy as np
 
 from corymb.arrays import Ints
-from corymb.documents import Document, DocumentId, require_distinct
+from corymb.documents import Document, DocumentId
 from corymb.errors import InputError
 from corymb.options.cluster import ClusterOptions
 from corymb.readers.files import Notify
+from corymb.readers.parsing import require_distinct
 from corymb.text.languages import language_code
 from corymb.text.site_names import USUAL_ENDING
 from corymb.text.tokens import Tokens, tokenize

@@ -9,9 +9,11 @@ import numpy as np
 from xxhash import xxh3_64_intdigest
 
 from corymb.arrays import Ints
-from corymb.documents import Document, DocumentId, as_document, collector_paused, require_text
+from corymb.collector import collector_paused
+from corymb.documents import Document, DocumentId
 from corymb.errors import InputError
 from corymb.readers.files import File, batches
+from corymb.readers.parsing import as_document, require_text
 from corymb.text.detection import detect_language
 from corymb.text.site_names import split_titles
 

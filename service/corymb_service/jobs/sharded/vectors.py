@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from corymb.arrays import Bools, Floats, Ints, Sparse, run_lengths, run_starts
-from corymb.documents import collector_paused
+from corymb.collector import collector_paused
 from corymb.text.corpus import Corpus
 from corymb.text.lexicon import lexicon_for
 from corymb.text.tokens import term_keys

@@ -11,7 +11,8 @@ from typing import Any, NamedTuple
 
 import sqlalchemy as sa
 
-from corymb.documents import Document, collector_paused
+from corymb.collector import collector_paused
+from corymb.documents import Document
 from corymb.progress import report
 from corymb.tasks.stories.articles import DAY, Article, is_light_edit, read_articles
 from corymb.tasks.stories.grouping import LIVE_ARTICLES, group
