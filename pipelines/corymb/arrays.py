@@ -1,6 +1,7 @@
 """The array types that pass between the stages, and the idioms that they share."""
 
 from copy import copy
+from itertools import pairwise
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -97,3 +98,10 @@ def row_numbers(rows: Sparse) -> Ints:
 def column_sizes(rows: Sparse) -> Ints:
     """The entries in each column: for counts of terms, the documents that have each."""
     return np.bincount(rows.indices, minlength=rows.shape[1])
+
+
+def groups_of(assignment: Ints) -> list[Ints]:
+    """The places that hold each number from 0 up, for the numbers that occur."""
+    order = assignment.argsort(kind="stable")[np.count_nonzero(assignment < 0) :]
+    bounds = pairwise([*run_starts(assignment[order]).tolist(), len(order)])
+    return [order[start:end] for start, end in bounds]

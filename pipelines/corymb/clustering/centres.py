@@ -5,7 +5,7 @@ from abc import ABC, abstractmethod
 import numpy as np
 from scipy.sparse import issparse
 
-from corymb.arrays import Floats, Ints, Rows, dense, row_numbers, squared_lengths, unit
+from corymb.arrays import Floats, Ints, Rows, dense, groups_of, row_numbers, squared_lengths, unit
 from corymb.clustering.table import Rule, Table
 
 TINY = 1e-12
@@ -110,9 +110,8 @@ class Medians(Centres):
     """The cost is the sum of Manhattan distances to each column's median."""
 
     def _place(self, table: Table, k: int) -> None:
-        groups = np.split(np.argsort(self.assignment, kind="stable"), self.sizes.cumsum()[:-1])
         self.vectors, self.cost = np.zeros((k, table.width), table.rows.dtype), 0
-        for members, median in zip(groups, self.vectors, strict=True):
+        for members, median in zip(groups_of(self.assignment), self.vectors, strict=True):
             rows = table.fetch(members)
             if table.sparse:  # only a column that half of the rows fill can have a median but 0
                 filled = np.flatnonzero(2 * np.bincount(rows.indices) >= len(members))

@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from corymb.arrays import Ints, Rows, Sparse
+from corymb.arrays import Ints, Rows, Sparse, groups_of
 from corymb.clustering.bisecting import bisect
 from corymb.clustering.cuts import (
     LARGEST_SHARE,
@@ -105,8 +105,7 @@ def levels(rows: Rows, options: MethodOptions, top: Partition, depth: int) -> li
     whole = np.zeros(table.count, bool)  # rows whose group has been found to have no parts
     for _ in range(depth - 1):
         below, used = np.empty_like(top.assignment), 0
-        order = np.argsort(found[-1], kind="stable")
-        for members in np.split(order, np.bincount(found[-1]).cumsum()[:-1]):
+        for members in groups_of(found[-1]):
             below[members] = used
             if len(members) >= SMALLEST_PARENT and not whole[members[0]]:
                 most = min(MOST_CHILDREN + 1, len(members))

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from corymb.arrays import Ints, Sparse, run_starts, spans
+from corymb.arrays import Ints, Sparse, groups_of, run_starts, spans
 from corymb.labels.qualifiers import qualifier_columns
 from corymb.labels.rules import Rule
 from corymb.labels.rules.banned import banned
@@ -49,13 +49,6 @@ def assemble(
     return Result(
         builder.top, unclustered, meta | {"cached": False}, prepared.records, prepared.documents
     )
-
-
-def groups_of(assignment: Ints) -> list[Ints]:
-    """The places that hold each number from 0 up, for the numbers that occur."""
-    order = assignment.argsort(kind="stable")[np.count_nonzero(assignment < 0) :]
-    bounds = pairwise([*run_starts(assignment[order]).tolist(), len(order)])
-    return [order[start:end] for start, end in bounds]
 
 
 class _Builder:

@@ -9,7 +9,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from corymb import progress
-from corymb.arrays import Floats, Ints, dense, largest, spans, unit
+from corymb.arrays import Floats, Ints, dense, groups_of, largest, spans, unit
 from corymb.blas import one_blas_thread
 from corymb.clustering.aspects import join_aspects
 from corymb.clustering.neighbourhoods import TOPICS, k_groups, natural_groups, neighbourhood_tree
@@ -18,7 +18,6 @@ from corymb.errors import LimitError
 from corymb.labels.selection import describe
 from corymb.options.lookups import InterestOptions, ListInterestOptions
 from corymb.readers import as_records
-from corymb.tasks.assemble import groups_of
 from corymb.text.corpus import Corpus
 from corymb.vectors.index import Index
 from corymb.vectors.pool import Pool

@@ -8,7 +8,7 @@ import numpy as np
 from scipy.sparse import csr_array, hstack
 
 from corymb import progress
-from corymb.arrays import Floats, Ints, Sparse, dense, largest, positions, unit
+from corymb.arrays import Floats, Ints, Sparse, dense, groups_of, largest, positions, unit
 from corymb.blas import one_blas_thread
 from corymb.clustering.table import membership
 from corymb.errors import InputError
@@ -16,7 +16,6 @@ from corymb.options.lookups import ListRouteOptions, RouteOptions
 from corymb.readers import as_records
 from corymb.readers.classes import known_labels
 from corymb.results import Cluster, Result
-from corymb.tasks.assemble import groups_of
 from corymb.text.corpus import Corpus
 from corymb.text.words import WORD
 from corymb.vectors.index import Index

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from corymb.arrays import Floats, Ints, Rows, dense
+from corymb.arrays import Floats, Ints, Rows, dense, groups_of
 from corymb.blas import one_blas_thread
 from corymb.clustering.neighbourhoods import (
     SENSES,
@@ -15,7 +15,6 @@ from corymb.clustering.neighbourhoods import (
     without_strays,
 )
 from corymb.options.cluster import ClusterOptions
-from corymb.tasks.assemble import groups_of
 from corymb.tasks.prepare import Prepared
 from corymb.vectors.dense import centred
 from corymb.vectors.piece_table import LANGUAGE

@@ -4,13 +4,12 @@ from typing import Any
 
 import numpy as np
 
-from corymb.arrays import Floats, Ints
+from corymb.arrays import Floats, Ints, groups_of
 from corymb.clustering.consolidation import consolidate
 from corymb.clustering.cuts import MOST_CHILDREN
 from corymb.clustering.refinement import Evidence
 from corymb.options.cluster import ClusterOptions
 from corymb.progress import report
-from corymb.tasks.assemble import groups_of
 from corymb.tasks.prepare import Prepared
 from corymb.vectors import blend
 from corymb.vectors.dense import centred

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from corymb.arrays import Ints, largest, unit
+from corymb.arrays import Ints, groups_of, largest, unit
 from corymb.blas import one_blas_thread
 from corymb.clustering.methods import partition
 from corymb.options.base import takes
@@ -18,7 +18,6 @@ from corymb.options.lookups import (
 )
 from corymb.options.methods import MethodOptions
 from corymb.readers import as_records
-from corymb.tasks.assemble import groups_of
 from corymb.text.corpus import Corpus
 from corymb.text.lexicon import lexicon_for
 from corymb.text.tokens import term_keys

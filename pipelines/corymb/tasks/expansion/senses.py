@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from corymb.arrays import Ints, unit
+from corymb.arrays import Ints, groups_of, unit
 from corymb.clustering.aspects import join_aspects
 from corymb.clustering.neighbourhoods import (
     SENSES,
@@ -12,7 +12,6 @@ from corymb.clustering.neighbourhoods import (
     without_strays,
 )
 from corymb.labels.selection import Description, describe
-from corymb.tasks.assemble import groups_of
 from corymb.tasks.expansion.query import Query
 from corymb.tasks.expansion.terms import Sense, shares
 from corymb.text.corpus import Corpus

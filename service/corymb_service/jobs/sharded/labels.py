@@ -4,12 +4,12 @@ from dataclasses import replace
 
 import numpy as np
 
-from corymb.arrays import Ints
+from corymb.arrays import Ints, groups_of
 from corymb.documents import Document
 from corymb.options.cluster import ClusterOptions
 from corymb.readers import Records
 from corymb.results import Cluster, Result
-from corymb.tasks.assemble import assemble, groups_of
+from corymb.tasks.assemble import assemble
 from corymb.tasks.prepare import Prepared
 from corymb.text.corpus import Corpus
 from corymb.vectors.tfidf import tfidf
