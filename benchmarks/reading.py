@@ -5,6 +5,7 @@ python benchmarks/reading.py DATA_FOLDER [--rows 200000] [--formats csv jsonl pa
 
 import argparse
 import csv
+import html
 import json
 import subprocess
 import sys
@@ -39,6 +40,11 @@ def save(rows: list[dict[str, Any]], path: Path) -> None:
         pyarrow.parquet.write_table(pyarrow.Table.from_pylist(rows), path)
     elif path.suffix == ".jsonl":
         path.write_text("".join(json.dumps(row) + "\n" for row in rows), "utf-8")
+    elif path.suffix == ".json":
+        path.write_text(json.dumps(rows), "utf-8")
+    elif path.suffix == ".rss":
+        items = "".join(f"<item><title>{html.escape(row['text'])}</title></item>" for row in rows)
+        path.write_text(f'<rss version="2.0"><channel>{items}</channel></rss>', "utf-8")
     elif path.suffix == ".csv":
         with path.open("w", encoding="utf-8", newline="") as file:
             csv.writer(file).writerows([rows[0], *(row.values() for row in rows)])
