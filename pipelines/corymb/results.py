@@ -1,8 +1,8 @@
 """What clustering returns, through every interface."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, Self
 
 from corymb.documents import Document, DocumentId
 
@@ -19,6 +19,12 @@ class Cluster:
     weights: list[float] | None = None  # of `terms`, with `explain`
     fit: list[float] | None = None  # of `documents`, with `explain`
     probabilities: list[float] | None = None  # of `documents`, from `mixture`
+
+    @classmethod
+    def from_dict(cls, saved: Mapping[str, Any]) -> Self:
+        given = {**saved, "children": list(map(cls.from_dict, saved["children"]))}
+        del given["size"]
+        return cls(**given)
 
     @property
     def size(self) -> int:
@@ -52,6 +58,12 @@ class Result:
     meta: dict[str, Any] = field(compare=False)
     records: Sequence[Any] = field(default=(), compare=False)  # the input, as it was given
     documents: Sequence[Document] = field(default=(), compare=False)  # the same, as it was read
+
+    @classmethod
+    def from_dict(cls, saved: Mapping[str, Any]) -> Self:
+        """What `to_dict` gave, which holds no records or documents."""
+        clusters = list(map(Cluster.from_dict, saved["clusters"]))
+        return cls(clusters, saved["unclustered"], saved["meta"])
 
     def to_dict(self) -> dict[str, Any]:
         return {

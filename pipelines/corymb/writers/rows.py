@@ -25,7 +25,7 @@ def added_columns(result: Result, taken: Iterable[Any]) -> dict[str, list[str | 
     """
     levels = {"": _homes(result.clusters)}
     if any(cluster.children for cluster in result.clusters):
-        levels["sub"] = _homes(descendants(result.clusters))
+        levels["sub"] = _homes(_descendants(result.clusters))
     columns: dict[str, list[str | None]] = {}
     for level, homes in levels.items():
         found = [homes.get(document.id) for document in result.documents]
@@ -39,7 +39,7 @@ def added_columns(result: Result, taken: Iterable[Any]) -> dict[str, list[str | 
     return named
 
 
-def descendants(clusters: Sequence[Cluster]) -> list[Cluster]:
+def _descendants(clusters: Sequence[Cluster]) -> list[Cluster]:
     """Every cluster below these, parents before their children."""
     found = [child for cluster in clusters for child in cluster.children]
     for cluster in found:

@@ -83,10 +83,8 @@ class Job:
 
     def result(self, timeout: float | None = None) -> Result:
         """Waits for the result. A job that failed or was cancelled raises ConflictError."""
-        from corymb_service.lookups.topics import as_result
-
         self.wait(timeout)
-        return as_result(json.loads(self.result_json()))
+        return Result.from_dict(json.loads(self.result_json()))
 
     def result_json(self) -> bytes:
         """The result as it is stored, without waiting."""

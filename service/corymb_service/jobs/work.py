@@ -19,8 +19,8 @@ from corymb_service.errors import ConflictError, UnavailableError
 from corymb_service.jobs import queue
 from corymb_service.jobs.sharded.corpus import Loader, ShardedCorpus
 from corymb_service.jobs.sharded.loading import BATCH, Absent, Load, still_absent
-from corymb_service.jobs.sharded.pool import connect
 from corymb_service.jobs.sharded.recipe import cluster_shards, obstacle
+from corymb_service.jobs.sharded.workers import connect
 from corymb_service.lookups import topics
 from corymb_service.store.collections import Store
 from corymb_service.store.records import decode, encode
@@ -46,9 +46,9 @@ def work(store: Store, job_id: str, dask: str | None, folder: Path) -> Result:
         with store.reading(name) as view:
             state, kept = view.state, keep(topics.items(view, options))
     if address:
-        with connect(address) as pool:
+        with connect(address) as workers:
             result = cluster_shards(
-                ShardedCorpus(pool, kept, options, warnings.warn), options, start
+                ShardedCorpus(workers, kept, options, warnings.warn), options, start
             )
     else:
         result = cluster_with(kept, options)

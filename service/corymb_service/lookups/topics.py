@@ -27,7 +27,7 @@ class Topics:
 
     def __init__(self, mirror: Mirror, view: View) -> None:
         row = _saved(view, "revision", "result")
-        self.saved = as_result(decode(row.result))
+        self.saved = Result.from_dict(decode(row.result))
         later = view.changes(row.revision, view.state.revision)
         self.changed = {id_text(entry.id) for entry in later}
         self.arrivals = [entry for entry in later if entry.record is not None]
@@ -65,7 +65,7 @@ def cluster(store: Store, name: str, options: ClusterOptions) -> Result:
     with store.reading(name) as view:
         state = view.state
         if view.connection.scalar(view.select(saved_clusters, "key")) == _key(state, options):
-            result = as_result(decode(_saved(view, "result").result))
+            result = Result.from_dict(decode(_saved(view, "result").result))
             result.meta["cached"] = True
             return result
         stored = list(items(view, options))
@@ -107,7 +107,7 @@ def current(store: Store, indexes: Indexes, name: str) -> Result:
     with store.reading(name) as view:
         row = _saved(view, "revision", "result")
         if row.revision == view.state.revision:
-            return as_result(decode(row.result))
+            return Result.from_dict(decode(row.result))
     with indexes.reading(store, name) as (mirror, view):
         topics = _topics(mirror, view)
         slots = np.array([mirror.index.slot_of[entry.number] for entry in topics.arrivals], np.intp)
@@ -152,13 +152,3 @@ def _saved(view: View, *names: str) -> sa.Row[Any]:
             f"The collection {view.state.name!r} has no topics yet. Cluster it first."
         )
     return row
-
-
-def as_result(saved: dict[str, Any]) -> Result:
-    return Result(list(map(_as_cluster, saved["clusters"])), saved["unclustered"], saved["meta"])
-
-
-def _as_cluster(saved: dict[str, Any]) -> Cluster:
-    del saved["size"]
-    saved["children"] = list(map(_as_cluster, saved["children"]))
-    return Cluster(**saved)

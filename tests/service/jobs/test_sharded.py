@@ -17,14 +17,14 @@ from corymb.clustering.table import Table
 from corymb.options.methods import MethodOptions
 from corymb.progress import watch
 from corymb_service import Collection, Job, UnavailableError, cluster_files
-from corymb_service.jobs.sharded import labels, loading, pool, recipe
+from corymb_service.jobs.sharded import labels, loading, recipe, workers
 from corymb_service.jobs.sharded.pieces import Piece
 from corymb_service.jobs.sharded.table import ShardedTable
 from servers import free_port
 
 
 class Here:
-    """A pool that runs each task at once, for tests of the arithmetic alone."""
+    """Workers that run each task at once, for tests of the arithmetic alone."""
 
     def submit(self, work, /, *values, **plain):
         return work(*values, **plain)
@@ -148,13 +148,13 @@ def test_a_cluster_with_no_worker_or_no_scheduler_is_an_error(corpus, shard, mon
     pytest.importorskip("distributed", reason="the dask extra is not installed")
     from dask_servers import Scheduler
 
-    monkeypatch.setattr(pool, "NO_WORKER_SECONDS", 0.1)
-    monkeypatch.setattr(pool, "CONNECT_SECONDS", 1)
+    monkeypatch.setattr(workers, "NO_WORKER_SECONDS", 0.1)
+    monkeypatch.setattr(workers, "CONNECT_SECONDS", 1)
     folder = shard(corpus)
     with Scheduler() as scheduler:
         with pytest.raises(UnavailableError, match="no worker"):
             cluster_files(folder, dask=scheduler.url)
-        monkeypatch.setattr(pool, "NO_WORKER_SECONDS", 60)
+        monkeypatch.setattr(workers, "NO_WORKER_SECONDS", 60)
         with watch(lambda *_: scheduler.kill()), pytest.raises(UnavailableError, match="was lost"):
             cluster_files(folder, dask=scheduler.url)
         with pytest.raises(UnavailableError, match="No Dask scheduler"):

@@ -16,7 +16,7 @@ from corymb.text.languages import language_code
 from corymb.text.site_names import USUAL_ENDING
 from corymb.text.tokens import Tokens, tokenize
 from corymb_service.jobs.sharded.loading import Load, Shard, Summary, hash_of
-from corymb_service.jobs.sharded.pool import Future, Pool
+from corymb_service.jobs.sharded.workers import Future, Workers
 
 Loader = Callable[[], Load]
 
@@ -52,15 +52,15 @@ class _Hashed:
 
 class ShardedCorpus:
     def __init__(
-        self, pool: Pool, loaders: Sequence[Loader], options: ClusterOptions, notify: Notify
+        self, workers: Workers, loaders: Sequence[Loader], options: ClusterOptions, notify: Notify
     ) -> None:
-        self.pool = pool
-        loads = [pool.submit(loader) for loader in loaders]
-        summaries: list[Summary] = pool.gather(
-            [pool.submit(_summary, load) for load in loads], "Reading"
+        self.workers = workers
+        loads = [workers.submit(loader) for loader in loaders]
+        summaries: list[Summary] = workers.gather(
+            [workers.submit(_summary, load) for load in loads], "Reading"
         )
         self.shards: list[Future] = [
-            pool.submit(_shard, load, number=number, digest=digest)
+            workers.submit(_shard, load, number=number, digest=digest)
             for load, summary in zip(loads, summaries, strict=True)
             for number, digest in enumerate(summary.digests)
         ]
@@ -90,9 +90,9 @@ class ShardedCorpus:
             first, last = rising.searchsorted([span.start, span.stop])
             if last > first:
                 places = (rising[first:last] - span.start).astype(np.int32)
-                parts.append(self.pool.submit(_chosen, shard, places=places))
+                parts.append(self.workers.submit(_chosen, shard, places=places))
         ids = [self.ids[position] for position in positions.tolist()]
-        return self.pool.submit(_together, *parts, order=order.argsort(), ids=ids)
+        return self.workers.submit(_together, *parts, order=order.argsort(), ids=ids)
 
 
 def _summary(load: Load) -> Summary:

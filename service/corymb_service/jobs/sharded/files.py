@@ -20,8 +20,8 @@ from corymb.readers.records import Part
 from corymb.results import Result
 from corymb_service.jobs.sharded.corpus import ShardedCorpus
 from corymb_service.jobs.sharded.loading import load_files
-from corymb_service.jobs.sharded.pool import connect, packed
 from corymb_service.jobs.sharded.recipe import cluster_shards, obstacle
+from corymb_service.jobs.sharded.workers import connect, packed
 from corymb_service.settings import Settings
 
 Item = TypeVar("Item")
@@ -60,8 +60,8 @@ def cluster_files(
     )
     sizes = [Path(path).stat().st_size for path, _ in files]
     loads = packed(files, sizes, min(LOAD_BYTES, sum(sizes) / LEAST_LOADS))
-    with connect(address) as pool:
-        corpus = ShardedCorpus(pool, [partial(load, some) for some in loads], checked, notify)
+    with connect(address) as workers:
+        corpus = ShardedCorpus(workers, [partial(load, some) for some in loads], checked, notify)
         result = cluster_shards(corpus, checked, start)
 
     ids, typical = corpus.ids, {document.id: document for document in result.documents}

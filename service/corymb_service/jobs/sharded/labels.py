@@ -30,14 +30,14 @@ def label(
     # Rows are in the order of a hash, so a group's first rows are a random sample of it.
     samples = [rows[: max(least, len(rows) * room // len(assignment))] for rows in groups]
     sample = np.sort(np.concatenate(samples))
-    named = corpus.pool.submit(
+    named = corpus.workers.submit(
         _name,
         corpus.documents(originals[sample]),
         assignment=assignment[sample],
         reading=corpus.reading,
         options=options,
     )
-    (found,) = corpus.pool.gather([named], "Naming groups")
+    (found,) = corpus.workers.gather([named], "Naming groups")
 
     group_of = np.append(assignment, -1)[row_of]
     members, clusters = groups_of(group_of), []

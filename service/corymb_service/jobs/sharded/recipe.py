@@ -1,6 +1,5 @@
 """`corymb.cluster`, for documents that no process can hold."""
 
-import time
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
@@ -15,10 +14,10 @@ from corymb.clustering.methods import natural_k
 from corymb.clustering.tree import Tree
 from corymb.documents import Document
 from corymb.options.cluster import ClusterOptions
+from corymb.progress import milliseconds_since
 from corymb.readers import Records
-from corymb.results import Result
+from corymb.results import Result, walk
 from corymb.tasks.cluster import cluster_with
-from corymb.writers.rows import descendants
 from corymb_service.jobs.sharded.corpus import ShardedCorpus
 from corymb_service.jobs.sharded.labels import label
 from corymb_service.jobs.sharded.table import ShardedTable
@@ -49,18 +48,17 @@ def cluster_shards(corpus: ShardedCorpus, options: ClusterOptions, start: float)
     fits = len(corpus) <= WHOLE_DOCUMENTS and corpus.characters <= WHOLE_CHARACTERS
     if fits and (options.method == "auto" or len(corpus) <= FEW_DOCUMENTS):
         documents = corpus.documents(np.arange(len(corpus)))
-        task = corpus.pool.submit(_whole, documents, query=corpus.reading.query, options=options)
-        result: Result = corpus.pool.gather([task], "Clustering")[0]
+        task = corpus.workers.submit(_whole, documents, query=corpus.reading.query, options=options)
+        result: Result = corpus.workers.gather([task], "Clustering")[0]
     else:
         result = _in_shards(corpus, options.model_copy(update={"method": "bisecting"}))
-    took_ms = round(1000 * (time.perf_counter() - start), 1)
-    result.meta.update(shards=len(corpus.shards), cached=False, took_ms=took_ms)
+    result.meta.update(shards=len(corpus.shards), cached=False, took_ms=milliseconds_since(start))
     return result
 
 
 def _whole(documents: list[Document], query: str, options: ClusterOptions) -> Result:
     result = cluster_with(Records(documents, query), options)
-    shown = {one.representative for one in [*result.clusters, *descendants(result.clusters)]}
+    shown = {cluster.representative for cluster, _ in walk(result.clusters)}
     return replace(result, records=(), documents=[one for one in documents if one.id in shown])
 
 

@@ -11,7 +11,7 @@ from scipy.sparse import csr_array, vstack
 from corymb.arrays import Floats, Ints, Sparse
 from corymb.clustering.table import Rule, Table
 from corymb_service.jobs.sharded.pieces import Outline, Piece, join
-from corymb_service.jobs.sharded.pool import Future, Pool, packed
+from corymb_service.jobs.sharded.workers import Future, Workers, packed
 
 Answer = TypeVar("Answer")
 
@@ -34,15 +34,15 @@ class _Selection(NamedTuple):
 class ShardedTable(Table):
     def __init__(
         self,
-        pool: Pool,
+        workers: Workers,
         pieces: Sequence[tuple[Future, Ints]],
         vocabulary: int,
         piece_entries: int | None = None,
     ) -> None:
         """Each piece comes with the places of its rows in the table."""
-        self._pool, self._vocabulary = pool, vocabulary
-        outlines: list[Outline] = pool.gather(
-            [pool.submit(Piece.outline, one) for one, _ in pieces]
+        self._workers, self._vocabulary = workers, vocabulary
+        outlines: list[Outline] = workers.gather(
+            [workers.submit(Piece.outline, one) for one, _ in pieces]
         )
         used = np.zeros(vocabulary, bool)
         for outline in outlines:
@@ -108,13 +108,13 @@ class ShardedTable(Table):
         for selections in packed(found, [one.entries for one in found], self._piece_entries):
             places = np.concatenate([one.places for one in selections])
             order = places.argsort(kind="stable").astype(np.int32)
-            piece = self._pool.submit(join, *(one.rows for one in selections), order=order)
+            piece = self._workers.submit(join, *(one.rows for one in selections), order=order)
             pieces.append((piece, places[order]))
-        return ShardedTable(self._pool, pieces, self._vocabulary, self._piece_entries)
+        return ShardedTable(self._workers, pieces, self._vocabulary, self._piece_entries)
 
     def fetch(self, members: Ints) -> Sparse:
         selections = list(self._selections(members))
-        rows = vstack(self._pool.gather([one.rows for one in selections]), "csr")
+        rows = vstack(self._workers.gather([one.rows for one in selections]), "csr")
         return rows[np.concatenate([one.places for one in selections]).argsort()][:, self._columns]
 
     def sparse_sums(self, assignment: Ints, k: int) -> Sparse:
@@ -123,8 +123,8 @@ class ShardedTable(Table):
         total = csr_array((k, self._vocabulary))
         for held in self._held:  # one at a time: together they are nearly as large as the rows
             own = assignment[held.places].astype(np.int32)
-            part = self._pool.submit(Piece.sparse_sums, held.piece, assignment=own, **shared)
-            total += self._pool.gather([part])[0]
+            part = self._workers.submit(Piece.sparse_sums, held.piece, assignment=own, **shared)
+            total += self._workers.gather([part])[0]
         return total
 
     def _selections(self, members: Ints) -> Iterator[_Selection]:
@@ -133,7 +133,7 @@ class ShardedTable(Table):
         for held in self._held:
             places = new_place[held.places]
             if (chosen := places >= 0).any():
-                rows = self._pool.submit(
+                rows = self._workers.submit(
                     Piece.select,
                     held.piece,
                     chosen=np.packbits(chosen),
@@ -144,8 +144,10 @@ class ShardedTable(Table):
     def _each(
         self, task: Callable[..., Any], arguments: Callable[[_Held], dict[str, Any]]
     ) -> list[Any]:
-        pool = self._pool
-        return pool.gather([pool.submit(task, one.piece, **arguments(one)) for one in self._held])
+        workers = self._workers
+        return workers.gather(
+            [workers.submit(task, one.piece, **arguments(one)) for one in self._held]
+        )
 
     def _ask(self, question: Callable[[_Held], Callable[[Table], Any]]) -> list[Any]:
         return self._each(Piece.run, lambda held: {"work": question(held)})

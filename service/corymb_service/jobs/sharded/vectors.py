@@ -13,8 +13,8 @@ from corymb.vectors.tfidf import TITLE_WEIGHT, column_weights, weigh
 from corymb_service.jobs.sharded.corpus import Reading, ShardedCorpus
 from corymb_service.jobs.sharded.loading import Shard, hash_of
 from corymb_service.jobs.sharded.pieces import Piece
-from corymb_service.jobs.sharded.pool import Future, Pool
 from corymb_service.jobs.sharded.table import ShardedTable
+from corymb_service.jobs.sharded.workers import Future, Workers
 
 
 class Vectorized(NamedTuple):
@@ -31,15 +31,18 @@ class _Counted(NamedTuple):
 
 
 def vectorize(corpus: ShardedCorpus) -> Vectorized:
-    pool, reading = corpus.pool, corpus.reading
-    counted = [pool.submit(_count, shard, reading=reading) for shard in corpus.shards]
-    row_of, originals = _fold_copies(pool, counted)
+    workers, reading = corpus.workers, corpus.reading
+    counted = [workers.submit(_count, shard, reading=reading) for shard in corpus.shards]
+    row_of, originals = _fold_copies(workers, counted)
     is_original = np.zeros(len(corpus), bool)
     is_original[originals] = True
     kept = [is_original[span] for span in corpus.spans]
 
-    terms = pool.gather(
-        [pool.submit(_frequencies, one, kept=own) for one, own in zip(counted, kept, strict=True)],
+    terms = workers.gather(
+        [
+            workers.submit(_frequencies, one, kept=own)
+            for one, own in zip(counted, kept, strict=True)
+        ],
         "Weighing terms",
     )
     keys = np.unique(np.concatenate([own_keys for own_keys, _ in terms]))
@@ -51,16 +54,16 @@ def vectorize(corpus: ShardedCorpus) -> Vectorized:
     weights = column_weights(frequency, len(originals), np.flatnonzero(of_query))
 
     pieces = [
-        (pool.submit(_weigh, one, kept=own, weights=weights[at], columns=at), row_of[span][own])
+        (workers.submit(_weigh, one, kept=own, weights=weights[at], columns=at), row_of[span][own])
         for one, own, at, span in zip(counted, kept, columns, corpus.spans, strict=True)
         if own.any()
     ]
-    return Vectorized(row_of, originals, ShardedTable(pool, pieces, len(keys)))
+    return Vectorized(row_of, originals, ShardedTable(workers, pieces, len(keys)))
 
 
-def _fold_copies(pool: Pool, counted: list[Future]) -> tuple[Ints, Ints]:
+def _fold_copies(workers: Workers, counted: list[Future]) -> tuple[Ints, Ints]:
     """Rows are in the order of their fingerprints, whichever shards their copies lie in."""
-    parts = pool.gather([pool.submit(_hashes, one) for one in counted], "Reading words")
+    parts = workers.gather([workers.submit(_hashes, one) for one in counted], "Reading words")
     fingerprints, contents = np.concatenate(parts, axis=1)
     order = np.lexsort((contents, fingerprints))[np.count_nonzero(fingerprints == 0) :]
     starts = run_starts(fingerprints[order])

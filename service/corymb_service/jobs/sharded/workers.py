@@ -19,7 +19,7 @@ CONNECT_SECONDS = 10
 NO_WORKER_SECONDS = 120  # time enough to start or replace one
 
 
-class Pool:
+class Workers:
     """Dask computes a lost value again from its task, so every task must give the same twice."""
 
     def __init__(self, client: Any) -> None:
@@ -63,7 +63,7 @@ def packed(items: Iterable[Item], sizes: Iterable[float], most: float) -> list[l
 
 
 @contextmanager
-def connect(address: str) -> Iterator[Pool]:
+def connect(address: str) -> Iterator[Workers]:
     """Leaving frees all that the work holds on the cluster, and so does this process's death."""
     try:
         from distributed import Client, KilledWorker
@@ -80,7 +80,7 @@ def connect(address: str) -> Iterator[Pool]:
     except OSError:
         raise UnavailableError(f"No Dask scheduler answers at {address}.") from None
     try:
-        yield Pool(client)
+        yield Workers(client)
     except KilledWorker:
         raise UnavailableError(
             "One task ended several Dask workers in turn. They may need more memory."
