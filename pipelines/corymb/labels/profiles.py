@@ -63,5 +63,7 @@ class Profiles:
         if self.sizes.max() <= limit:
             return self._by_fit
         counts = np.minimum(self.sizes, limit)
-        steps = spans(0 * counts, counts) * self.sizes.repeat(counts) // counts.repeat(counts)
-        return self._by_fit[self.first_member.repeat(counts) + steps]
+        turns = spans(np.zeros_like(counts), counts)
+        steps = turns * self.sizes.repeat(counts) // counts.repeat(counts)
+        places: Ints = self._by_fit[self.first_member.repeat(counts) + steps]
+        return places
