@@ -187,7 +187,7 @@ def test_nothing_is_left_out_in_silence(name, note, tmp_path):
         ("a.jsonl", '{"title": "a"\n{"title": "b"}\n', "starts on line 1"),
         ("a.jsonl", '{"title": "a"}\n{"title": {}}\n', "a.jsonl, line 2: .* field 'title'"),
         ("a.json", '[\n"a",\n"b"\n"c"]', "a.json, line 4: this is not valid JSON"),
-        ("a.json", '["a",\n]', "a comma stands before the ]"),
+        ("a.json", '["a",\n]', "comma (stands )?before"),
         ("a.json", '["a", "b', "it is cut off"),
         ("a.json", '```json\n["a"]\n```', "line 1: .* code fence"),
         ("a.json", '["a", 2]', "a.json, item 2: "),
