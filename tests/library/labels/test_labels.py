@@ -65,8 +65,10 @@ def test_a_child_says_more_than_its_parent():
         assert all({w.rstrip("s") for w in c.label.lower().split()} - said for c in parent.children)
 
 
-def test_a_number_is_no_label():
-    assert labels(["2024: apples", "2024: pears", "2024: apples, figs"], k=1) == ["apples"]
+@pytest.mark.parametrize("number", ["2024", "Three"])
+def test_a_number_is_no_label(number):
+    texts = [f"{number}: {words}" for words in ("apples", "pears", "apples, figs")]
+    assert labels(texts, k=1) == ["apples"]
 
 
 def test_half_a_compound_is_no_label():
