@@ -19,6 +19,7 @@ _COMMENT_OR_ELEMENT = re.compile(r"<!--.*?(?:-->|\Z)|<(?:[\w.-]+:)?([A-Za-z][\w.
 # All but an outside list of entities, which is never fetched, or a name for one character.
 _EXPANDING_ENTITY = re.compile(r"""<!ENTITY(?!\s+(?:%|\w+\s+["'](?:&#\w+;|[^&])["']))""")
 _WIDE_REFERENCES = re.compile(r"(?:&#(?:[0-9]{5,12}|[xX][0-9a-fA-F]{4,12});)+")
+_CDATA_OR_BARE_AMPERSAND = re.compile(r"(<!\[CDATA\[.*?(?:\]\]>|\Z))|&(?!#?\w{1,32};)", re.DOTALL)
 _FOOTER_PARAGRAPHS = 5
 _WORDPRESS_FOOTER = re.compile(r"The post .{1,500} (?:appeared first|first appeared) on .{1,200}")
 _TRACKING = re.compile(r"(?:utm_\w+|at_(?:medium|campaign)|fbclid|gclid|mc_[ce]id|ocid|wt_mc)=")
@@ -51,7 +52,9 @@ def read_xml_feed(text: str, url: str = "") -> Feed:
         raise LimitError("The feed declares XML entities longer than the limit of one character.")
     if not re.search(rf"</(?:[\w.-]+:)?{root}\s*>|\A<[^<>]*/>", text[start:], re.IGNORECASE):
         raise InputError(f"The feed is cut off: its <{root}> element never ends.")
-    body = _WIDE_REFERENCES.sub(_characters, text[start:]).encode(errors="replace")
+    # feedparser would turn "AT&T" into "AT&T;".
+    escaped = _CDATA_OR_BARE_AMPERSAND.sub(lambda found: found[1] or "&amp;", text[start:])
+    body = _WIDE_REFERENCES.sub(_characters, escaped).encode(errors="replace")
     try:
         parsed = feedparser.parse(
             io.BytesIO(body),  # never taken for a path or a URL

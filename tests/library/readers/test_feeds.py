@@ -171,3 +171,10 @@ def test_a_damaged_feed_gives_distinct_ids_or_a_clear_error(text, damage):
     except InputError:
         return
     assert len(set(found)) == len(found)
+
+
+def test_a_bare_ampersand_stays_as_written():
+    titles = ("AT&T buys R&amp;D", "<![CDATA[Q&A]]>")
+    items = "".join(f"<item><title>{title}</title></item>" for title in titles)
+    feed = read_xml_feed(f"<rss><channel>{items}</channel></rss>")
+    assert [record["title"] for record in feed.records] == ["AT&T buys R&D", "Q&A"]
