@@ -162,3 +162,10 @@ def test_a_bad_cut_names_its_option(cut):
 def test_a_damaged_tree_is_refused(change, message):
     with pytest.raises(corymb.InputError, match=message):
         corymb.DocumentTree.from_dict(corymb.tree(TEXTS).to_dict() | change)
+
+
+def test_outliers_do_not_take_up_the_default_trees_top_groups():
+    topics = ["lava crater shared", "violin sonata shared"]
+    texts = [f"{topics[at % 2]} w{at}x" for at in range(400)] + ["lone outlier"]
+    cut = corymb.tree(texts, language="en").cut(2)
+    assert sorted(cluster.size for cluster in cut.clusters) == [200, 201]

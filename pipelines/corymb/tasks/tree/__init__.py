@@ -22,11 +22,12 @@ from corymb.progress import milliseconds_since
 from corymb.results import Result
 from corymb.tasks.assemble import assemble
 from corymb.tasks.prepare import Prepared, prepare
-from corymb.tasks.search import LONGEST_RESULT_LIST
 from corymb.tasks.tree import saving
 from corymb.tasks.tree.picture import picture
 
 BISECTING_LEAVES = 500
+
+MOST_ROWS_FOR_AVERAGE = 300  # past this, its top merges only add outliers to one giant group
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -124,7 +125,7 @@ def tree_with(documents: Iterable[Any], options: TreeOptions) -> DocumentTree:
     prepared = prepare(documents, options)
     rows, method = len(prepared.corpus), options.method
     if method == "auto":
-        method = "average" if rows <= LONGEST_RESULT_LIST else "group-average"
+        method = "average" if rows <= MOST_ROWS_FOR_AVERAGE else "group-average"
     if not rows:
         return DocumentTree(
             method, 1, prepared, Tree(np.empty((0, 4)), prepared.originals), options
