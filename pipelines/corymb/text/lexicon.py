@@ -62,7 +62,7 @@ class Lexicon:
     def read_known(self, text: str) -> list[int] | None:
         """Like `read`, but quicker for a few words, and None unless all are plain and known."""
         words = text.split()
-        if "".join(words).isalnum() and self._word_numbers.keys() >= set(words):
+        if text.isascii() and "".join(words).isalnum() and self._word_numbers.keys() >= set(words):
             return [self._word_numbers[word] for word in words]
         return None
 

@@ -120,7 +120,9 @@ def read_words(texts: Sequence[str], lexicon: Lexicon) -> Ints:
 
 def term_keys(texts: Sequence[str], lexicon: Lexicon) -> Ints:
     """The keys of the terms in a few short texts, such as a query."""
-    known = lexicon.read_known(" ".join(texts))
+    # The shortcut saves a thirtieth of a request, but must read as `read_words` does.
+    text = " ".join(texts)
+    known = None if any(part in text for part in _FEED_FURNITURE) else lexicon.read_known(text)
     words = read_words(texts, lexicon) if known is None else np.array(known)
     return lexicon.keys[words[lexicon.kinds[words] >= SITE]]
 

@@ -11,7 +11,7 @@ from corymb.text import lexicon
 from corymb.text.corpus import analyze
 from corymb.text.languages import FUNCTION_WORDS, STEMMED
 from corymb.text.runs import find_runs
-from corymb.text.tokens import tokenize
+from corymb.text.tokens import term_keys, tokenize
 from corymb.vectors.tfidf import tfidf
 
 
@@ -119,6 +119,13 @@ def test_runs_that_share_a_slot_stay_apart(monkeypatch, count):
         words = [*(f"w{n}" for n in range(batch * count)), lexicon.FIELD_END]
         assert [known.spellings[word] for word in known.read(" ".join(words))] == words
     assert len(known) == 2 * count + 2  # none was learned twice
+
+
+def test_a_query_reads_the_same_whatever_was_read_before():
+    fresh, used = lexicon.Lexicon("en"), lexicon.Lexicon("en")
+    term_keys(["more books to Read"], used)
+    query = ["Read more books"]
+    assert term_keys(query, used).tolist() == term_keys(query, fresh).tolist()
 
 
 def test_the_word_cache_is_bounded(monkeypatch):
