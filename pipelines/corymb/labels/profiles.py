@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from corymb.arrays import Floats, Ints, Sparse, run_lengths, run_starts, spans
+from corymb.arrays import Floats, Ints, Sparse, column_sizes, run_lengths, run_starts, spans
 from corymb.vectors.tfidf import inverse_frequency
 
 
@@ -39,7 +39,7 @@ class Profiles:
         dots = np.bincount(member_of_entry, values * means[cell_of_entry], len(self.members))
         self.fit: Floats = (dots / np.maximum(self.coherence, 1e-9)[self.group_of_member]).round(5)
 
-        everywhere = np.bincount(rows.indices)[self.columns]
+        everywhere = column_sizes(rows)[self.columns]
         elsewhere = (everywhere - self.holders) / np.maximum(rows.shape[0] - sizes, 1)
         contrast = np.maximum(1 - elsewhere * sizes / self.holders, 0.02)
         # Being common inside the group must not count against a term.

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from corymb.arrays import Floats, Ints, Rows, dense, groups_of
+from corymb.arrays import Floats, Ints, Rows, column_sizes, dense, groups_of
 from corymb.blas import one_blas_thread
 from corymb.clustering.neighbourhoods import (
     SENSES,
@@ -57,7 +57,7 @@ def group_results(prepared: Prepared, options: ClusterOptions) -> tuple[list[Int
 
 def _last_resort(prepared: Prepared) -> Ints:
     """What all rows share, and copies, are no topics beside real groups. Alone they are."""
-    holders = np.bincount(prepared.tfidf.indices)
+    holders = column_sizes(prepared.tfidf)
     holders[prepared.query_columns] = 0
     if holders.max() == len(prepared.corpus) > 1:
         return np.zeros(len(prepared.corpus), np.intp)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from scipy.sparse import csr_array
 
-from corymb.arrays import Ints, Sparse, run_lengths, run_starts
+from corymb.arrays import Ints, Sparse, positions, run_lengths, run_starts
 from corymb.documents import Document
 from corymb.text.tokens import Tokens, term_keys, tokenize
 from corymb.text.words import SITE, bare
@@ -70,10 +70,8 @@ class Corpus:
 
     def columns_with(self, keys: Ints) -> Ints:
         """The columns of those keys that occur here."""
-        if not len(self.keys):
-            return np.zeros(0, np.intp)
-        found = self.keys.searchsorted(keys)
-        return found[self.keys.take(found, mode="clip") == keys]  # type: ignore[no-any-return]
+        found = positions(keys, self.keys)
+        return found[found >= 0]
 
     def roots(self) -> Ints:
         """Each term's root: see `corymb.text.stems.roots_of`."""

@@ -1,9 +1,9 @@
 """The views of a corpus that its default grouping blends: terms, meanings and a sketch of both."""
 
 import numpy as np
-from scipy.sparse import csr_array, hstack
+from scipy.sparse import hstack
 
-from corymb.arrays import Bools, Floats, Sparse, column_sizes, unit
+from corymb.arrays import Bools, Floats, Sparse, column_sizes, unit, with_values
 from corymb.blas import one_blas_thread
 from corymb.text.corpus import Corpus
 from corymb.text.words import NUMBER
@@ -83,7 +83,7 @@ def sketch(counts: Sparse, vectors: Floats) -> Floats:
 
 
 def _scaled(rows: Sparse, by_column: Floats) -> Sparse:
-    return csr_array((rows.data * by_column[rows.indices], rows.indices, rows.indptr), rows.shape)
+    return with_values(rows, rows.data * by_column[rows.indices])
 
 
 def _idf(rows: Sparse) -> Floats:

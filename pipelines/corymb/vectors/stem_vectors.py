@@ -9,7 +9,7 @@ import numpy as np
 import orjson
 from scipy.sparse import csr_array
 
-from corymb.arrays import Floats, Ints, Sparse
+from corymb.arrays import Floats, Ints, Sparse, positions
 from corymb.text.corpus import Corpus
 from corymb.text.stems import keys_of, stem_all
 from corymb.vectors.piece_table import LANGUAGE, read_table, tokenizer_file
@@ -18,9 +18,8 @@ from corymb.vectors.piece_table import LANGUAGE, read_table, tokenizer_file
 def stem_meanings(corpus: Corpus, weights: Sparse) -> Floats:
     """Each row's weighted sum of its stems' vectors. Rare stems add nothing."""
     keys, table = _stem_table()
-    found = keys.searchsorted(corpus.keys) % len(keys)
-    values = weights.data * (keys[found] == corpus.keys)[weights.indices]
-    uses = values, found.astype(np.int32)[weights.indices], weights.indptr
+    found = positions(corpus.keys, keys)[weights.indices]
+    uses = weights.data * (found >= 0), found.clip(0).astype(np.int32), weights.indptr
     return np.asarray(csr_array(uses, (len(corpus), len(keys))) @ table)
 
 

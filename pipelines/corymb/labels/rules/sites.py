@@ -4,9 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 
-import numpy as np
-
-from corymb.arrays import Ints, Sparse
+from corymb.arrays import Ints, Sparse, column_sizes
 from corymb.documents import Document, plain_name
 from corymb.labels.candidates import Phrase
 from corymb.labels.rules import Rule
@@ -19,7 +17,7 @@ def names_a_site(documents: Sequence[Document], rows: Sparse, query_columns: Int
     hosts = _HOST.findall(" ".join([document.url for document in documents]))
     sites = Counter(" ".join(hosts).lower().replace("-", "").replace(".", " ").split())
     sites.update([plain_name(document.source) for document in documents if document.source])
-    frequency = np.bincount(rows.indices)
+    frequency = column_sizes(rows)
     query = query_columns.tolist()
 
     def is_site(name: str, columns: list[int]) -> bool:
