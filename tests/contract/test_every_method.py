@@ -223,6 +223,28 @@ def test_strays_are_left_out():
         assert len(result.clusters) == 4
 
 
+def test_the_querys_spelling_settles_a_doubt():
+    documents = snippets(8, ["volcano", "tennis"])
+    for document in documents:
+        document["text"] += ". A bat" if "volcano" in document["id"] else ". The BAT"
+    doubtful = {"id": "doubtful", "title": "lava racket"}
+    for spelling, topic in [("bat", "volcano"), ("BAT", "tennis")]:
+        result = corymb.cluster([*documents, doubtful | {"text": spelling}], query="bat")
+        assert {topic, "doubtful"} in map(topics_of, result.clusters)
+
+
+def test_the_querys_spelling_alone_makes_no_group():
+    strays = [{"id": title, "title": title, "text": "Things"} for title in UNRELATED]
+    others = [one | {"text": f"{one['text']} things"} for one in snippets(15)]
+    assert corymb.cluster(others + strays, query="things").unclustered[-5:] == UNRELATED
+
+
+def test_a_long_list_is_grouped_like_a_short_one(monkeypatch):
+    dense = corymb.cluster(snippets(20), query="volcano")
+    monkeypatch.setattr("corymb.vectors.snippets._MOST_DENSE_ROWS", 10)
+    assert corymb.cluster(snippets(20), query="volcano") == dense
+
+
 @pytest.mark.parametrize(("query", "filler"), [(None, 12), (None, 150), ("things", 150)])
 def test_what_all_texts_share_joins_no_topics(query, filler):
     chance, common = (

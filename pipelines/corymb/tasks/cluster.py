@@ -14,7 +14,7 @@ from corymb.progress import milliseconds_since
 from corymb.results import Result
 from corymb.tasks.assemble import assemble
 from corymb.tasks.prepare import prepare
-from corymb.tasks.search import LONGEST_RESULT_LIST, group_results, is_result_list
+from corymb.tasks.search import LONGEST_RESULT_LIST, group_results, longest_list
 from corymb.tasks.topics import group_topics
 
 
@@ -42,8 +42,8 @@ def cluster_with(
     if not len(prepared.corpus):
         levels: list[Ints] = [prepared.originals]
     elif options.method == "auto":
-        recipe = group_results if is_result_list(prepared, options.k) else group_topics
-        levels, meta = recipe(prepared, options)
+        is_list = len(prepared.corpus) <= longest_list(prepared, options.k)
+        levels, meta = (group_results if is_list else group_topics)(prepared, options)
     else:
         found = partition(prepared.rows, options)
         levels = levels_below(prepared.rows, options, found, options.depth or 1)

@@ -32,7 +32,8 @@ class Prepared:
     vectors: str  # the name of those, for a result's `meta`
 
 
-def prepare(items: Any, options: VectorOptions) -> Prepared:
+def prepare(items: Any, options: VectorOptions, row_keys: Ints | None = None) -> Prepared:
+    """`row_keys`, all above 0, order and fold the documents in place of their fingerprints."""
     records = as_records(items)
     query = (records.query or "") if options.query is None else options.query
     with collector_paused():
@@ -42,6 +43,8 @@ def prepare(items: Any, options: VectorOptions) -> Prepared:
     if options.embeddings is not None:
         given = given_vectors(options.embeddings, records, documents, fingerprints != 0)
         fingerprints = with_vectors(fingerprints, given)
+    if row_keys is not None:
+        fingerprints = np.where(fingerprints, row_keys, 0)
     row_of, originals = fold_copies(documents, fingerprints)
     corpus = Corpus(tokens.take(originals))
     query_columns = corpus.columns_of(query)

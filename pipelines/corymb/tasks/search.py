@@ -3,6 +3,7 @@
 from typing import Any
 
 import numpy as np
+from scipy.sparse import issparse
 
 from corymb.arrays import Floats, Ints, Rows, column_sizes, dense, groups_of
 from corymb.blas import one_blas_thread
@@ -30,12 +31,11 @@ _LONGEST_OTHERWISE = 200
 _TERMS_IN_A_SNIPPET = 40
 
 
-def is_result_list(prepared: Prepared, k: int | None = None) -> bool:
-    """Whether the input is short enough to be grouped here, rather than as a corpus."""
+def longest_list(prepared: Prepared, k: int | None = None) -> int:
+    """Up to this many such rows are grouped here, and more as a corpus."""
     if _are_snippets(prepared):
-        return len(prepared.corpus) <= LONGEST_RESULT_LIST
-    is_open = not k and not _are_long(prepared)
-    return len(prepared.corpus) <= (_LONGEST_WITHOUT_QUERY if is_open else _LONGEST_OTHERWISE)
+        return LONGEST_RESULT_LIST
+    return _LONGEST_OTHERWISE if k or _are_long(prepared) else _LONGEST_WITHOUT_QUERY
 
 
 def group_results(prepared: Prepared, options: ClusterOptions) -> tuple[list[Ints], dict[str, Any]]:
@@ -68,13 +68,16 @@ def _last_resort(prepared: Prepared) -> Ints:
 def _compare(prepared: Prepared, options: ClusterOptions) -> tuple[Floats, Floats, str]:
     """The similarities that keep a row in a group, those that form groups, and their name."""
     if prepared.vectors == "given":
-        cosines = _cosines(centred(prepared.rows))
-        return cosines, cosines**2, "given"
+        if issparse(prepared.rows):
+            return (cosines := _cosines(prepared.rows)), cosines, "given"
+        return (cosines := _cosines(centred(prepared.rows))), cosines**2, "given"
     urls = [prepared.documents[at].url for at in prepared.originals.tolist()]
-    shared = similarities = _cosines(snippet_rows(prepared.corpus, urls, prepared.query_columns))
+    rows, query_spellings = snippet_rows(prepared.corpus, urls, prepared.query_columns)
+    similarities = _cosines(rows)
+    shared = similarities - _cosines(query_spellings)
     if not _are_snippets(prepared):
         words = _cosines(prepared.tfidf)
-        shared, similarities = shared * (words > 0), (shared + words) / 2
+        shared, similarities = shared * (words > 0), (similarities + words) / 2
     if prepared.vectors == "encoder":
         similarities = similarities + ENCODER_WEIGHT * _cosines(centred(prepared.rows)) ** 2
         return similarities, similarities, "encoder"

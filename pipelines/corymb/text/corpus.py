@@ -1,6 +1,7 @@
 """The terms of a set of documents: their columns, counts and spellings."""
 
 from collections.abc import Sequence
+from functools import cached_property
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -25,23 +26,23 @@ class Corpus:
         order = np.arange(len(words), dtype=np.int32)
         table[words] = order
         distinct = words.compress(table.take(words) == order)
-        distinct = distinct[lexicon.keys[distinct].argsort()]
-        keys = lexicon.keys[distinct]
+        self._words = distinct[lexicon.keys[distinct].argsort()]  # the spellings, column by column
+        keys = lexicon.keys[self._words]
         starts = run_starts(keys)
-        self._words = distinct  # the spellings in use, column by column
-        self._word_starts = np.append(starts, len(distinct))
-        table[distinct] = order[: len(distinct)]
-        word_of_term = table.take(words).astype(np.intp)
-        self._uses = np.bincount(word_of_term, minlength=len(distinct))
+        self._word_starts = np.concatenate([starts, [len(keys)]])
+        table[self._words] = order[: len(keys)]
 
         self.keys: Ints = keys[starts]
-        self.kinds: Ints = lexicon.kinds[distinct[starts]]
-        self.columns: Ints = np.full(len(tokens.words), -1, np.int32)  # of each token
-        column_of_word = order[: len(starts)].repeat(run_lengths(starts, len(distinct)))
-        # The same, and the document and field, for only those tokens that are terms.
-        self.term_columns: Ints = column_of_word.take(word_of_term)
-        self.term_owners: Ints = tokens.owners().take(places)
-        self.term_in_title: Ints = tokens.in_title().take(places)
+        self.kinds: Ints = lexicon.kinds[self._words[starts]]
+        self.column_of_spelling: Ints = order[: len(starts)].repeat(run_lengths(starts, len(keys)))
+        # For each token that is a term. The order of one term's spellings depends on history.
+        self.term_spellings: Ints = table.take(words)
+        self.term_columns: Ints = self.column_of_spelling.take(self.term_spellings)
+        firsts = places.searchsorted(tokens.lengths.cumsum() - tokens.lengths.ravel())
+        fields = np.arange(len(firsts), dtype=np.int32).repeat(run_lengths(firsts, len(places)))
+        self.term_owners: Ints = fields >> 1
+        self.term_in_title: Ints = ~fields.astype(np.uint8) & 1
+        self.columns: Ints = np.full(len(tokens.words), -1, np.int32)  # of every token
         self.columns[places] = self.term_columns
 
     def __len__(self) -> int:
@@ -94,6 +95,10 @@ class Corpus:
             forms = map(written.__getitem__, self._words[span].tolist())
             found[index] = max(zip(self._uses[span].tolist(), forms, strict=True))[1]
         return [bare(word) for word in found]
+
+    @cached_property
+    def _uses(self) -> Ints:
+        return np.bincount(self.term_spellings, minlength=len(self._words))
 
 
 def analyze(
