@@ -227,7 +227,7 @@ def test_the_querys_spelling_settles_a_doubt():
     documents = snippets(8, ["volcano", "tennis"])
     for document in documents:
         document["text"] += ". A bat" if "volcano" in document["id"] else ". The BAT"
-    doubtful = {"id": "doubtful", "title": "lava racket"}
+    doubtful = {"id": "doubtful", "title": "lava magma ash racket serve umpire"}
     for spelling, topic in [("bat", "volcano"), ("BAT", "tennis")]:
         result = corymb.cluster([*documents, doubtful | {"text": spelling}], query="bat")
         assert {topic, "doubtful"} in map(topics_of, result.clusters)
