@@ -63,7 +63,7 @@ def make_client():
 
         def make(**settings):
             app = App(Settings.load(**settings))
-            stack.callback(app.runtime.stop)
+            stack.callback(app.store.close)
             return app.test_client()
 
         yield make

@@ -1,13 +1,11 @@
-"""A request's or an answer's JSON. The standard library takes what the fast parsers refuse."""
+"""A request's JSON. The standard library takes what the fast parser refuses."""
 
 import json
 from typing import Any
 
-import orjson
 from pydantic_core import from_json
 
 from corymb.errors import InputError, LimitError
-from corymb.options.base import Options
 
 DEEPEST = 200  # where `from_json` stops
 
@@ -26,20 +24,5 @@ def decode(body: bytes) -> Any:
         raise InputError(f"The body is not JSON: {error}.") from None
 
 
-def encode(value: Any) -> bytes:
-    try:
-        return orjson.dumps(value, default=_plain, option=orjson.OPT_SERIALIZE_NUMPY)
-    except orjson.JSONEncodeError:
-        return json.dumps(value, default=_plain, separators=(",", ":")).encode()
-
-
 def _too_deep() -> LimitError:
     return LimitError(f"The body's nesting is over the limit of {DEEPEST} levels.")
-
-
-def _plain(value: Any) -> Any:
-    if isinstance(value, Options):
-        return value.model_dump()
-    if hasattr(value, "tolist"):
-        return value.tolist()
-    raise TypeError(f"{type(value).__name__} is not JSON")

@@ -15,9 +15,10 @@ from corymb.readers import as_records
 from corymb_service.errors import NotFoundError
 from corymb_service.lookups.methods import Lookups
 from corymb_service.settings import Settings
-from corymb_service.store.collections import State, Store, checked_name, open_store
+from corymb_service.store.collections import Store, checked_name, open_store
 from corymb_service.store.options import CollectionOptions, IdOptions, PageOptions
 from corymb_service.store.records import decode, encode, iso_time, pack
+from corymb_service.store.view import State
 
 if TYPE_CHECKING:
     from corymb_service.feeds.subscribing import Feeds

@@ -6,9 +6,9 @@ import pytest
 from redis import Redis
 
 import corymb
+from corymb_service.api import App
 from corymb_service.api.schemas import EXAMPLE
 from corymb_service.cache import MemoryShelf
-from corymb_service.runtime import Runtime
 from corymb_service.settings import Settings
 
 
@@ -88,7 +88,7 @@ def test_an_outage_costs_one_wait_and_caching_resumes(make_client, redis_server,
     cached(client)
     redis_server.send(signal.SIGSTOP) if fault == "frozen" else redis_server.kill()
     assert not cached(client)
-    assert not client.application.runtime.redis.up  # so later requests do not even ask
+    assert not client.application.redis.up  # so later requests do not even ask
     assert client.get("/readyz").json["parts"]["redis"] == "down"
     redis_server.send(signal.SIGCONT) if fault == "frozen" else redis_server.start()
     assert any(time.sleep(0.05) or cached(client) for _ in range(200))
@@ -97,7 +97,7 @@ def test_an_outage_costs_one_wait_and_caching_resumes(make_client, redis_server,
 @pytest.mark.parametrize("replicas", [1, 3])
 def test_a_burst_computes_once(request, replicas):
     url = request.getfixturevalue("redis_server").url if replicas > 1 else None
-    caches = [Runtime(Settings.load(redis_url=url), []).cache for _ in range(replicas)]
+    caches = [App(Settings.load(redis_url=url)).cache for _ in range(replicas)]
     runs = []
 
     def compute():

@@ -22,13 +22,17 @@ def adjacent_terms(terms: Ints, size: int) -> tuple[Ints, Ints]:
 
 
 def best_pairs(terms: Ints, pairs: Ints, size: int, count: int, measure: Measure) -> Ints:
-    from nltk.metrics import BigramAssocMeasures
-
+    """The `count` best of the pairs, in no set order."""
     uses = np.bincount(terms[terms >= 0], minlength=size)
     distinct, together = np.unique(pairs, return_counts=True)
     firsts, seconds = uses[distinct // size], uses[distinct % size]
     # Some measures also reward a pair for being rarer than chance.
     drawn = (together >= FEWEST_USES) & (together * len(terms) > firsts * seconds)
+    if np.count_nonzero(drawn) <= count:
+        return distinct[drawn]
+
+    from nltk.metrics import BigramAssocMeasures  # takes over a second
+
     score = getattr(BigramAssocMeasures, measure)
     tallies = np.column_stack([together, firsts, seconds])[drawn].tolist()
     scores = np.array([score(both, apart, len(terms)) for both, *apart in tallies])

@@ -2,6 +2,6 @@
 
 from corymb_service.api.app import App
 from corymb_service.api.call import Call
-from corymb_service.api.routing import route
+from corymb_service.api.routing import question, route
 
-__all__ = ["App", "Call", "route"]
+__all__ = ["App", "Call", "question", "route"]

@@ -13,7 +13,8 @@ from werkzeug.exceptions import Forbidden, Unauthorized
 from corymb_service.addresses import is_loopback
 from corymb_service.api.rate import Rate
 from corymb_service.api.routing import Access
-from corymb_service.runtime import Runtime
+from corymb_service.redis_link import RedisLink
+from corymb_service.settings import Settings
 
 Environ = Mapping[str, Any]
 
@@ -35,14 +36,13 @@ def _digest(key: str) -> bytes:
 
 
 class Gate:
-    def __init__(self, runtime: Runtime) -> None:
-        settings = runtime.settings
+    def __init__(self, settings: Settings, redis: RedisLink | None) -> None:
         self._origins = {origin.lower().rstrip("/") for origin in settings.cors_origins}
         # A key in both lists is read-only: it may well be in a web page.
         rights = dict.fromkeys(settings.api_keys, True)
         rights |= dict.fromkeys(settings.read_only_keys, False)
         self._keys = [
-            Key(_digest(key), writes, Rate(_digest(key), settings.rate_per_minute, runtime.redis))
+            Key(_digest(key), writes, Rate(_digest(key), settings.rate_per_minute, redis))
             for key, writes in rights.items()
         ]
 

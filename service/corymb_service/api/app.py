@@ -11,16 +11,19 @@ from flask import Flask, Request, Response, request
 from werkzeug.exceptions import HTTPException, MethodNotAllowed
 
 from corymb.progress import watch
+from corymb.writers.formats import as_json
 from corymb_service import logs
 from corymb_service.api import metrics
 from corymb_service.api.access import Gate
 from corymb_service.api.call import Call
 from corymb_service.api.problems import problem
-from corymb_service.api.routing import Route, declared
-from corymb_service.codec import encode
+from corymb_service.api.routing import Route, declared_routes
+from corymb_service.cache import Cache
 from corymb_service.errors import NotFoundError
-from corymb_service.runtime import Hook, Runtime
+from corymb_service.lookups.indexes import INDEXES
+from corymb_service.redis_link import RedisLink
 from corymb_service.settings import Settings
+from corymb_service.store.collections import open_store
 
 # What the server may put in a request's environ.
 ARRIVED = "corymb.arrived"
@@ -32,11 +35,17 @@ log = logging.getLogger("corymb_service.requests")
 
 
 class App(Flask):
+    """It connects to nothing until a request needs it, so workers may be forked with it."""
+
     def __init__(self, settings: Settings) -> None:
         super().__init__("corymb_service", static_folder=None)
-        self.runtime = Runtime(settings, declared(Hook))
-        self.gate = Gate(self.runtime)
-        self.routes = {f"{route.method} {route.path}": route for route in declared(Route)}
+        self.settings = settings
+        self.redis = RedisLink(settings.redis_url) if settings.redis_url else None
+        self.cache = Cache(settings, self.redis)
+        self.gate = Gate(settings, self.redis)
+        self.store = open_store(settings)
+        INDEXES.capacity = settings.index_bytes
+        self.routes = {f"{route.method} {route.path}": route for route in declared_routes()}
         self.url_map.merge_slashes = False
         for endpoint, route in self.routes.items():
             self.add_url_rule(route.path, endpoint, methods=[route.method])
@@ -49,7 +58,7 @@ class App(Flask):
             return None
 
     def full_dispatch_request(self, *_: object) -> Response:
-        call = Call(request._get_current_object(), self.runtime)  # type: ignore[attr-defined]
+        call = Call(request._get_current_object(), self)  # type: ignore[attr-defined]
         environ, route = call.request.environ, self.routes.get(call.request.endpoint or "")
         request_id = _request_id(call.request)
         logs.request_id.set(request_id)
@@ -69,7 +78,7 @@ class App(Flask):
         if refusal := request.environ.get(REFUSAL):
             raise refusal
         preflight = request.method == "OPTIONS"  # which never carries a key
-        self.gate.admit(request.environ, route.access if route and not preflight else "open")
+        self.gate.admit(request.environ, route.needs if route and not preflight else "open")
         if isinstance(wrong := request.routing_exception, MethodNotAllowed):
             allowed = sorted(wrong.valid_methods or ())
             raise MethodNotAllowed(allowed, f"This path takes {', '.join(allowed)}.")
@@ -83,7 +92,10 @@ class App(Flask):
             return answer
         if answer is None:
             return Response(status=204)
-        return Response(encode(answer), route.status, content_type="application/json")
+        if isinstance(answer, str):
+            kind = "image/svg+xml" if answer.startswith("<svg") else "text/plain"
+            return Response(answer, mimetype=kind)
+        return Response(as_json(answer), route.status, content_type="application/json")
 
 
 def _request_id(request: Request) -> str:

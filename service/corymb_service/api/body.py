@@ -8,7 +8,6 @@ from werkzeug.exceptions import RequestEntityTooLarge, UnsupportedMediaType
 from corymb.errors import InputError
 
 _GZIP_OR_ZLIB = zlib.MAX_WBITS | 32
-_STEP = 2**20
 
 
 def read_body(request: Request, limit: int) -> bytes:
@@ -16,15 +15,9 @@ def read_body(request: Request, limit: int) -> bytes:
     encoding = request.environ.get("HTTP_CONTENT_ENCODING", "identity").lower()
     if encoding not in ("identity", "gzip", "x-gzip", "deflate"):
         raise UnsupportedMediaType("Content-Encoding must be gzip or deflate, or be left out.")
-    if (request.content_length or 0) > limit:
+    body = request.get_data(cache=False)
+    if len(body) > limit:
         raise too_large("The body", limit)
-    parts, size = [], 0
-    while size <= limit and (part := request.stream.read(_STEP)):
-        parts.append(part)
-        size += len(part)
-    if size > limit:
-        raise too_large("The body", limit)
-    body = b"".join(parts)
     return body if encoding == "identity" else _inflate(body, limit)
 
 

@@ -1,8 +1,8 @@
-"""What a view gets: the request, read and checked, and the process's cache and resources."""
+"""What a view gets: the request, read and checked, and the app's cache and store."""
 
 import time
 from collections.abc import Callable, Mapping, Sequence
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from flask import Request
 from werkzeug.utils import cached_property  # the standard one makes threads wait for each other
@@ -10,12 +10,14 @@ from werkzeug.utils import cached_property  # the standard one makes threads wai
 from corymb.errors import InputError, LimitError
 from corymb.options.base import Parsed
 from corymb.readers import Records, from_response, read_bytes
+from corymb.writers.formats import as_json
 from corymb_service.api.body import read_body
-from corymb_service.codec import decode, encode
-from corymb_service.lookups.indexes import Indexes
-from corymb_service.runtime import Runtime
-from corymb_service.store.collections import Store, open_store
+from corymb_service.codec import decode
+from corymb_service.collection import Collection
 from corymb_service.text_options import local, typed
+
+if TYPE_CHECKING:
+    from corymb_service.api.app import App
 
 # In a request's environ: called at each report of progress, so that the server can stop the work.
 INTERRUPT = "corymb.interrupt"
@@ -25,21 +27,14 @@ _BYTES_PER_SECOND = 500_000  # a low estimate of how fast a body is clustered
 
 
 class Call:
-    def __init__(self, request: Request, runtime: Runtime) -> None:
-        self.request = request
-        self.runtime = runtime
-        self.settings = runtime.settings
-        self.resource = runtime.resource
+    def __init__(self, request: Request, app: "App") -> None:
+        self.request, self.app = request, app
+        self.settings, self.store = app.settings, app.store
         self.started = time.perf_counter()
         self.hit: bool | None = None
 
-    @property
-    def store(self) -> Store:
-        return self.resource(open_store)
-
-    @property
-    def indexes(self) -> Indexes:
-        return self.resource(Indexes)
+    def collection(self, name: str) -> Collection:
+        return Collection(name, self.store)
 
     @cached_property
     def body(self) -> bytes:
@@ -60,17 +55,17 @@ class Call:
 
     def body_options(self, model: type[Parsed]) -> Parsed:
         """Options from the query string and from the body, which is an object or is empty."""
-        given = self.json if self.body else {}
-        if not isinstance(given, dict):
-            raise InputError("The body must be a JSON object.")
-        return self.options(model, given)
+        return self.parts(model)[1]
 
     def documents(self, model: type[Parsed]) -> tuple[list[Any], Parsed]:
         """The body's documents, within the limits, and the options that came with them.
 
         The body, or its `documents`, may be a search engine's response.
         """
-        body = self._xml() if self.body.startswith(b"<") else self.json
+        if self.body.startswith(b"<"):  # Solr's other form, or any XML that the command reads
+            body: Any = read_bytes(self.body, "body.xml", notify=lambda _: None)
+        else:
+            body = self.json
         if isinstance(body, dict) and "documents" in body:
             given = dict(body)
             documents = given.pop("documents")
@@ -92,19 +87,22 @@ class Call:
         self.check_limits(documents)
         return documents, self.options(model, given)
 
-    def _xml(self) -> Records:
-        """Solr's other form of response, or any XML that the command reads."""
-        return read_bytes(self.body, "body.xml", notify=lambda _: None)
+    def parts(self, model: type[Parsed], *names: str) -> tuple[list[Any], Parsed]:
+        """The body's fields by these names, or None, and its other fields as options."""
+        given = self.json if self.body else {}
+        if not isinstance(given, dict):
+            raise InputError("The body must be a JSON object.")
+        others = {name: value for name, value in given.items() if name not in names}
+        return [given.get(name) for name in names], self.options(model, others)
 
     def lists(self, model: type[Parsed], *names: str) -> tuple[list[list[Any]], Parsed]:
-        """The body's lists of documents by these names, and its other fields as options."""
-        given = dict(self.json) if isinstance(self.json, dict) else {}
-        lists = [given.pop(name, None) for name in names]
+        """The same, for fields that must be lists of documents."""
+        lists, options = self.parts(model, *names)
         for name, documents in zip(names, lists, strict=True):
             if not isinstance(documents, list):
                 raise InputError(f"The body needs {name!r}: a list of strings or objects.")
             self.check_limits(documents)
-        return lists, self.options(model, given)
+        return lists, options
 
     def check_limits(self, documents: Sequence[Any]) -> None:
         """Refuses too many documents, or one that is too long."""
@@ -115,23 +113,23 @@ class Call:
             )
         if len(self.body) > longest:
             for position, document in enumerate(documents):
-                if len(encode(document)) > longest:
+                if len(as_json(document)) > longest:
                     raise LimitError(
                         f"The document at position {position} is over the limit of {longest} "
                         "bytes (max_document_bytes)."
                     )
 
-    def cached(self, compute: Callable[[], Any], *key: Any) -> Any:
+    def cached(self, compute: Callable[[], Any], *key: str) -> Any:
         """The JSON-like answer of `compute`, from the cache if the same request was made before.
 
         The key covers the path, the query string and the body. `key` adds whatever else the answer
         depends on, such as a collection's identity and revision. If the answer has a `meta`, its
         `cached` and `took_ms` describe this call.
         """
-        cache, request = self.runtime.cache, self.request
-        name = cache.key(encode([request.path, *key]), request.query_string, self.body)
+        cache, request = self.app.cache, self.request
+        name = cache.key(as_json([request.path, *key]), request.query_string, self.body)
         patience = 0.2 + len(self.body) / _BYTES_PER_SECOND
-        encoded, self.hit = cache.fetch(name, lambda: encode(compute()), patience)
+        encoded, self.hit = cache.fetch(name, lambda: as_json(compute()), patience)
         answer = decode(encoded)
         if isinstance(answer, dict) and "meta" in answer:
             took_ms = round(1000 * (time.perf_counter() - self.started), 3)

@@ -8,7 +8,7 @@ from typing import Any
 import corymb
 from corymb.options.base import Options
 from corymb_service.api.routing import Route
-from corymb_service.api.schemas import BYTES, COMPONENTS, COUNT, PROBLEM, TEXT
+from corymb_service.api.schemas import BYTES, COMPONENTS, COUNT, PROBLEM, TEXT, record
 from corymb_service.text_options import Schema, local, schemas
 
 _PARAMETER = re.compile(r"<(?:(\w+)(?:\(.*?\))?:)?(\w+)>")
@@ -54,16 +54,14 @@ def _operation(route: Route, keys: bool) -> dict[str, Any]:
     }
     if route.body is BYTES:
         operation["requestBody"] = {"content": {"application/octet-stream": {"schema": BYTES}}}
-    if route.body is None or route.body is BYTES:
+    if route.body is BYTES or not (route.body or route.example):
         parameters += [_in_query(name, one, name in required) for name, one in options.items()]
     else:
-        schema = route.body | {
-            "properties": route.body.get("properties", {}) | options,
-            "required": [*route.body.get("required", []), *required],
-        }
+        body = route.body or record()
+        schema = record(body["properties"] | options) | {"required": body["required"] + required}
         content = {"schema": schema} | ({"example": route.example} if route.example else {})
         operation["requestBody"] = {"required": True, "content": {"application/json": content}}
-    if keys and route.access != "open":
+    if keys and route.needs != "open":
         operation["security"] = [{name: []} for name in _SCHEMES]
     return operation
 

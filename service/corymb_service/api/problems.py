@@ -7,8 +7,9 @@ from flask import Response
 from werkzeug.exceptions import HTTPException
 
 from corymb.errors import InputError, LimitError
+from corymb.writers.formats import as_json
 from corymb_service.api.routing import Route
-from corymb_service.codec import DEEPEST, encode
+from corymb_service.codec import DEEPEST
 from corymb_service.errors import ConflictError, NotFoundError, UnavailableError
 
 _STATUSES = {
@@ -31,7 +32,7 @@ def problem(error: Exception, route: Route | None, request_id: str) -> Response:
         body = {"title": title, "status": status, "detail": detail, "request_id": request_id}
         media_type = "application/problem+json"
     headers = error.get_headers() if isinstance(error, HTTPException) else []
-    response = Response(encode(body), status, headers, content_type=media_type)
+    response = Response(as_json(body), status, headers, content_type=media_type)
     if status == 503:
         response.headers.setdefault("Retry-After", "1")
     return response

@@ -1,78 +1,63 @@
 """How a route is declared. One declaration serves Flask, access control and OpenAPI."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import KW_ONLY, dataclass, field
+from functools import partial
 from importlib import import_module
 from pkgutil import iter_modules
-from typing import Any, Literal, TypeVar
+from typing import Any, Literal, Self
 
 from corymb.options.base import Options
+from corymb_service.api.schemas import DOCUMENTS, EXAMPLE
 from corymb_service.text_options import Schema
 
 Access = Literal["open", "read", "write"]
-View = Callable[..., Any]
-Declared = TypeVar("Declared")
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False)
 class Route:
-    view: View
-    method: str
+    """Decorates `view(call, **path_parameters)`, whose docstring describes it in OpenAPI.
+
+    The view returns JSON-like data (sent with `status`), a string (SVG or plain text), None (204)
+    or a Flask response.
+    """
+
+    method: Literal["GET", "POST", "PUT", "DELETE"]
     path: str
-    access: Access
-    status: int
-    options: type[Options] | None
-    body: Schema | None
-    returns: Schema | None
-    media_type: str | tuple[str, ...]
-    example: Mapping[str, Any] | None
-    error: Callable[[int, str], Any] | None
-    listed: bool
-    heavy: bool
+    _: KW_ONLY
+    access: Access | None = None  # `open` needs no key, `read` any key, `write` a full one
+    status: int = 200
+    options: type[Options] | None = None  # from the query string, and from a JSON body
+    body: Schema | None = None  # less the options
+    example: Mapping[str, Any] | None = None  # a whole body; with no `body`, of options alone
+    returns: Schema | None = None  # in the first media type
+    media_type: str | tuple[str, ...] = "application/json"
+    error: Callable[[int, str], Any] | None = None  # makes the body, in place of a problem document
+    listed: bool = True  # in OpenAPI
+    heavy: bool = False  # even a small request may compute for seconds
+    view: Callable[..., Any] = field(init=False)
+
+    def __call__(self, view: Callable[..., Any]) -> Self:
+        self.view = view
+        return self
+
+    @property
+    def needs(self) -> Access:
+        return self.access or ("read" if self.method == "GET" else "write")
 
     @property
     def standalone(self) -> bool:
         """Whether the route works on what is sent alone, so that the body's size tells its cost."""
-        return self.method == "POST" and self.access == "read" and "<" not in self.path
+        return self.method == "POST" and self.needs == "read" and "<" not in self.path
 
 
-def route(
-    method: Literal["GET", "POST", "PUT", "PATCH", "DELETE"],
-    path: str,
-    *,
-    access: Access | None = None,
-    status: int = 200,
-    options: type[Options] | None = None,
-    body: Schema | None = None,
-    returns: Schema | None = None,
-    media_type: str | tuple[str, ...] = "application/json",
-    example: Mapping[str, Any] | None = None,
-    error: Callable[[int, str], Any] | None = None,
-    listed: bool = True,
-    heavy: bool = False,
-) -> Callable[[View], Route]:
-    """Declares `view(call, **path_parameters)`, whose docstring describes it in OpenAPI.
-
-    The view returns JSON-like data (sent with `status`), None (204) or a Flask response.
-
-    access   `open` needs no key, `read` any key, `write` a full one. GET reads by default,
-             and every other method writes.
-    options  The model that the view reads: from the query string, and from the body too if the
-             route has a `body`.
-    body     The JSON schema of the body, less its options. `example` is a whole body.
-    returns  The JSON schema of the answer, in the first `media_type` if it has several.
-    error    Makes an error's body from its status and detail, in place of a problem document.
-    listed   Whether OpenAPI shows the route.
-    heavy    A small request may compute for seconds, so it runs in the worker's second process.
-    """
-    needs = access or ("read" if method == "GET" else "write")
-    described = (options, body, returns, media_type, example, error, listed, heavy)
-    return lambda view: Route(view, method, path, needs, status, *described)
+route = Route
+# A POST that computes an answer from its body and changes nothing. Most bodies are documents.
+question = partial(Route, "POST", access="read", body=DOCUMENTS, example=EXAMPLE)
 
 
-def declared(kind: type[Declared]) -> list[Declared]:
-    """The routes or hooks of every module in `routes`."""
+def declared_routes() -> list[Route]:
     package = import_module("corymb_service.api.routes")
     names = [f"{package.__name__}.{module.name}" for module in iter_modules(package.__path__)]
     values = (value for name in names for value in vars(import_module(name)).values())
-    return list(dict.fromkeys(value for value in values if isinstance(value, kind)))
+    return [value for value in values if isinstance(value, Route)]

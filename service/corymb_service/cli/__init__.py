@@ -1,6 +1,8 @@
 """The `corymb` command. Each module in `commands` is one subcommand, imported only to run it."""
 
 import ast
+import gc
+import sys
 from importlib import import_module
 from pathlib import Path
 from typing import Any
@@ -15,6 +17,15 @@ _COMMANDS = Path(__file__).with_name("commands")
 
 
 class Commands(click.Group):
+    def __call__(self, *arguments: Any, **keywords: Any) -> Any:
+        """As the installed script. Sweeping what imports made would take a fifth of a quick run."""
+        if "serve" not in sys.argv[1:2]:
+            gc.set_threshold(100_000)
+        try:
+            return self.main(*arguments, **keywords)
+        finally:
+            gc.freeze()
+
     def list_commands(self, ctx: click.Context) -> list[str]:
         return sorted(path.stem for path in _COMMANDS.glob("[!_]*.py"))
 

@@ -13,13 +13,26 @@ from corymb_service.errors import UnavailableError
 from corymb_service.jobs import queue
 from corymb_service.jobs.queue import Lease
 from corymb_service.settings import Settings
-from corymb_service.store.collections import DAY, Store
+from corymb_service.store.collections import Store
+from corymb_service.store.view import DAY
 
 POLL_SECONDS = 0.5
 TIDY_SECONDS = 60
 STALE_SECONDS = 3600  # a running job touches its folder whenever it renews its lease
 
 log = logging.getLogger(__name__)
+
+
+def run_jobs(store: Store, settings: Settings, stopping: threading.Event) -> None:
+    """Until told to stop. It then ends its jobs' processes and puts the jobs back in line."""
+    runner = Runner(store, settings)
+    try:
+        while not stopping.is_set():
+            with suppress(UnavailableError):  # /readyz tells of a store that is down
+                runner.step()
+            stopping.wait(POLL_SECONDS)
+    finally:
+        runner.stop()
 
 
 class Runner:
@@ -30,17 +43,6 @@ class Runner:
         self._folder = settings.data_dir / "jobs"
         self._processes: dict[Lease, subprocess.Popen[bytes]] = {}
         self._next_tidying = 0.0
-
-    def run(self, stopping: threading.Event) -> None:
-        """Until told to stop. It then ends its jobs' processes and puts the jobs back in line."""
-        try:
-            while True:
-                with suppress(UnavailableError):  # /readyz tells of a store that is down
-                    self.step()
-                if stopping.wait(POLL_SECONDS):
-                    return
-        finally:
-            self._stop()
 
     def step(self, only: str | None = None) -> None:
         for lease, process in list(self._processes.items()):
@@ -80,7 +82,7 @@ class Runner:
                     shutil.rmtree(folder)
         self._next_tidying = time.monotonic() + TIDY_SECONDS
 
-    def _stop(self) -> None:
+    def stop(self) -> None:
         for process in self._processes.values():
             process.kill()
         while self._processes:

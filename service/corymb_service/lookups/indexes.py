@@ -4,7 +4,7 @@ import threading
 from collections import OrderedDict
 from collections.abc import Callable, Hashable, Iterator
 from contextlib import contextmanager
-from functools import cache
+from functools import cached_property
 from typing import Any, Protocol, TypeVar
 
 from corymb import progress
@@ -12,7 +12,8 @@ from corymb.text.detection import detect_language
 from corymb.text.lexicon import Lexicon
 from corymb.vectors.index import Index
 from corymb_service.settings import Settings
-from corymb_service.store.collections import Entry, State, Store, View
+from corymb_service.store.collections import Store
+from corymb_service.store.view import Entry, State, View
 
 BATCH = 10_000
 LANGUAGE_SAMPLE = 200  # the oldest documents
@@ -97,21 +98,26 @@ class Mirror:
 class Indexes:
     """Keeps the most recently used, as far as memory allows, and always the last one."""
 
-    def __init__(self, settings: Settings) -> None:
-        self._capacity = settings.index_bytes
+    def __init__(self) -> None:
         self._mirrors: OrderedDict[str, Mirror] = OrderedDict()
         self._lock = threading.Lock()
+
+    @cached_property
+    def capacity(self) -> int:
+        """In bytes. A server sets it, since its settings may come from its own flags."""
+        return Settings.load().index_bytes
 
     @property
     def nbytes(self) -> int:
         return sum(mirror.nbytes for mirror in list(self._mirrors.values()))
 
     @contextmanager
-    def current(self, store: Store, state: State) -> Iterator[Mirror]:
-        """The mirror at this state or a later one, for this thread alone."""
+    def current(self, store: Store, name: str) -> Iterator[Mirror]:
+        """The mirror as the collection is now, for this thread alone."""
+        state = store.state(name)
         with self._held(state) as mirror:
             if mirror.stamp != state.stamp:
-                with store.reading(state.name) as view:
+                with store.reading(name) as view:
                     mirror.catch_up(view)
             yield mirror
 
@@ -127,21 +133,13 @@ class Indexes:
         with self._lock:
             mirror = self._mirrors.get(state.uid) or self._mirrors.setdefault(state.uid, Mirror())
             self._mirrors.move_to_end(state.uid)
-        before = mirror.nbytes
         try:
             with mirror.lock:
                 yield mirror
         finally:
             with self._lock:
-                while (
-                    mirror.nbytes > before
-                    and len(self._mirrors) > 1
-                    and self.nbytes > self._capacity
-                ):
+                while len(self._mirrors) > 1 and self.nbytes > self.capacity:
                     self._mirrors.popitem(last=False)
 
 
-@cache
-def shared_indexes() -> Indexes:
-    """Those of the Python entry point. A server has its own."""
-    return Indexes(Settings.load())
+INDEXES = Indexes()

@@ -10,17 +10,18 @@ from corymb.errors import InputError
 from corymb.options.lookups import StoredInterestOptions
 from corymb.readers.parsing import as_document, require_text
 from corymb.tasks.interests import Interests, check_count, interests_in
-from corymb_service.lookups.indexes import Indexes
-from corymb_service.store.collections import Store, View
+from corymb_service.lookups.indexes import INDEXES
+from corymb_service.store.collections import Store
 from corymb_service.store.records import id_text
 from corymb_service.store.stories.catching_up import catch_up
 from corymb_service.store.stories.schema import articles
+from corymb_service.store.view import View
 
 _NO_ID = -0.5  # stands for a missing id, since a position could be a stored document's id
 
 
 def interests(
-    store: Store, indexes: Indexes, name: str, read: Iterable[Any], options: StoredInterestOptions
+    store: Store, name: str, read: Iterable[Any], options: StoredInterestOptions
 ) -> Interests:
     """`read` holds ids of stored documents, whole documents, or both."""
     if isinstance(read, str | bytes | Mapping) or not isinstance(read, Iterable):
@@ -32,7 +33,7 @@ def interests(
     whole = [at for at, item in enumerate(items) if _is_more_than_an_id(item, sent[at])]
     if options.suggest == "stories":
         catch_up(store, name)
-    with indexes.reading(store, name) as (mirror, view):
+    with INDEXES.reading(store, name) as (mirror, view):
         found = view.by_ids(document.id for document in sent if document.id is not _NO_ID)
         stored = {id_text(entry.id): entry.document for entry in found}
         documents = [stored.get(id_text(document.id), document) for document in sent]

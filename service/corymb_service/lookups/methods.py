@@ -17,7 +17,6 @@ if TYPE_CHECKING:
     from corymb.tasks.expansion.terms import Expansion
     from corymb.tasks.interests import Interests
     from corymb.tasks.words import WordClusters
-    from corymb_service.lookups.indexes import Indexes
 
 
 class Lookups:
@@ -28,30 +27,35 @@ class Lookups:
 
     def expand(self, query: str, **options: Any) -> "Expansion":
         """The query with related words added, and its senses if it is ambiguous."""
-        from corymb_service.lookups.answers import expand
+        from corymb.tasks.expansion import expand_in
+        from corymb_service.lookups.indexes import INDEXES
 
         checked = StoredExpansionOptions.parse(options | {"q": query})
-        return expand(self.store, _indexes(), self.store.state(self.name), checked)
+        with INDEXES.current(self.store, self.name) as mirror:
+            return expand_in(mirror.index, checked.q, checked)
 
     def word_clusters(self, **options: Any) -> "WordClusters":
         """The vocabulary in groups, which also give a word's neighbours, and synonyms."""
-        from corymb_service.lookups.answers import word_clusters
+        from corymb.tasks.words import WordClusters
+        from corymb_service.lookups.indexes import INDEXES
 
         checked = WordOptions.parse(options)
-        return word_clusters(self.store, _indexes(), self.store.state(self.name), checked)
+        with INDEXES.current(self.store, self.name) as mirror:
+            key = checked.model_dump_json()
+            return mirror.model(key, lambda: WordClusters(mirror.index, checked))
 
     def interests(self, read: Iterable[Any], **options: Any) -> "Interests":
         """The interests in what was `read` (ids or documents), and what else suits each."""
         from corymb_service.lookups.interests import interests
 
-        checked = StoredInterestOptions.parse(options)
-        return interests(self.store, _indexes(), self.name, read, checked)
+        return interests(self.store, self.name, read, StoredInterestOptions.parse(options))
 
     def route(self, documents: Iterable[Any], **options: Any) -> Result:
         """Classifies documents, with the stored ones that have a label as the examples."""
-        from corymb_service.lookups.answers import route
+        from corymb_service.lookups.routing import classes
 
-        return route(self.store, _indexes(), self.name, documents, RouteOptions.parse(options))
+        checked = RouteOptions.parse(options)
+        return classes(self.store, self.name, checked).route(documents, checked.fields)
 
     def cluster(self, **options: Any) -> Result:
         """Clusters the documents with the options of `corymb.cluster`, and saves the clusters."""
@@ -63,16 +67,10 @@ class Lookups:
         """The saved clusters. Documents that were stored since then are assigned to them."""
         from corymb_service.lookups.topics import current
 
-        return current(self.store, _indexes(), self.name)
+        return current(self.store, self.name)
 
     def assign(self, documents: Iterable[Any], **options: Any) -> Result:
         """Puts documents in the saved clusters, without storing them or clustering again."""
         from corymb_service.lookups.topics import assign
 
-        return assign(self.store, _indexes(), self.name, documents, FieldOptions.parse(options))
-
-
-def _indexes() -> "Indexes":
-    from corymb_service.lookups.indexes import shared_indexes
-
-    return shared_indexes()
+        return assign(self.store, self.name, documents, FieldOptions.parse(options))

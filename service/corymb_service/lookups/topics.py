@@ -14,10 +14,11 @@ from corymb.results import Cluster, Result
 from corymb.tasks.cluster import cluster_with
 from corymb.tasks.routing import Classes
 from corymb_service.errors import ConflictError, NotFoundError
-from corymb_service.lookups.indexes import Indexes, Mirror
+from corymb_service.lookups.indexes import INDEXES, Mirror
 from corymb_service.lookups.schema import saved_clusters
-from corymb_service.store.collections import State, Store, View
+from corymb_service.store.collections import Store
 from corymb_service.store.records import decode, digest, encode, id_text
+from corymb_service.store.view import State, View
 
 LEAST_FIT = 0.04  # for topics that left some documents out
 
@@ -102,13 +103,13 @@ def saved_key(store: Store, name: str) -> tuple[str, str]:
         return view.state.stamp, _saved(view, "key").key
 
 
-def current(store: Store, indexes: Indexes, name: str) -> Result:
+def current(store: Store, name: str) -> Result:
     """The saved topics, less the documents that have gone and with those that have come."""
     with store.reading(name) as view:
         row = _saved(view, "revision", "result")
         if row.revision == view.state.revision:
             return Result.from_dict(decode(row.result))
-    with indexes.reading(store, name) as (mirror, view):
+    with INDEXES.reading(store, name) as (mirror, view):
         topics = _topics(mirror, view)
         slots = np.array([mirror.index.slot_of[entry.number] for entry in topics.arrivals], np.intp)
         found: list[str | None] = [None] * len(slots)
@@ -124,11 +125,9 @@ def current(store: Store, indexes: Indexes, name: str) -> Result:
     )
 
 
-def assign(
-    store: Store, indexes: Indexes, name: str, documents: Iterable[Any], options: FieldOptions
-) -> Result:
+def assign(store: Store, name: str, documents: Iterable[Any], options: FieldOptions) -> Result:
     """Puts documents in the saved topics, and stores nothing."""
-    with indexes.reading(store, name) as (mirror, view):
+    with INDEXES.reading(store, name) as (mirror, view):
         topics = _topics(mirror, view)
     if not topics.classes:
         raise ConflictError(f"No document is left in the topics of {name!r}. Cluster it again.")

@@ -32,6 +32,7 @@ _ONE_THREAD = {
     "OPENBLAS_NUM_THREADS": "1",
     "MKL_NUM_THREADS": "1",
     "TOKENIZERS_PARALLELISM": "false",
+    "JE_ARROW_MALLOC_CONF": "background_thread:false",  # scikit-learn may import PyArrow
 }
 
 log = logging.getLogger(__name__)
@@ -87,13 +88,14 @@ def _allow_many_connections() -> None:
 
 def _load(settings: Settings) -> "App":
     from corymb_service.api import App
+    from corymb_service.server.warming import warm
 
     log.info("Warming up. The first start after an install also compiles, and takes longer.")
     app = App(settings)
     # Workers then share this memory, and a new one is ready at once. The system libraries of
     # macOS do not allow a fork after use, so there each process warms itself.
     if sys.platform == "linux":
-        app.runtime.warm()
+        warm(app)
         gc.freeze()
     return app
 

@@ -33,7 +33,7 @@ BODIES_HELD = 4  # of the largest size, in each worker
 class Front:
     def __init__(self, app: App, helper: Helper) -> None:
         self._app = app
-        settings = app.runtime.settings
+        settings = app.settings
         self._largest = settings.max_body_bytes
         self._held = 0
         here = partial(respond, app)
@@ -70,7 +70,7 @@ class Front:
     async def _take_in(self, environ: Environ, route: Route | None, upload: Upload) -> None:
         declared = int(environ.get("CONTENT_LENGTH", 0))
         if declared > HEAVY_BYTES or "HTTP_TRANSFER_ENCODING" in environ:
-            self._app.gate.identify(environ, "read" if route is None else route.access)
+            self._app.gate.identify(environ, "read" if route is None else route.needs)
         parts: list[bytes] = []
         while max(declared, upload.size) <= self._largest:
             if upload.complete:
@@ -84,7 +84,7 @@ class Front:
 
     def _lane(self, environ: Environ, route: Route | None, size: int) -> Lane:
         # /readyz may wait on the store, and /healthz must not wait behind it.
-        if route is None or (route.access == "open" and route.path != "/readyz"):
+        if route is None or (route.needs == "open" and route.path != "/readyz"):
             return self._open
         if not route.standalone:
             return self._heavy if route.heavy else self._stored

@@ -14,6 +14,7 @@ from multiprocessing.connection import Connection
 from corymb.errors import InputError
 from corymb_service.api import App
 from corymb_service.errors import UnavailableError
+from corymb_service.server.warming import warm_after_fork
 from corymb_service.server.wsgi import Environ, Interrupted, Reply, interruptible, respond
 
 NICENESS = 5
@@ -81,7 +82,7 @@ def _serve(app: App, pipe: Connection, unwanted: mmap.mmap) -> None:
     for number in (signal.SIGTERM, signal.SIGINT, signal.SIGQUIT):
         signal.signal(number, signal.SIG_IGN)  # the worker says when its requests are finished
     os.nice(NICENESS)
-    app.runtime.prepare()
+    warm_after_fork(app)
     pipe.send(None)
     while True:
         try:

@@ -10,8 +10,10 @@ from gunicorn.workers.base import Worker as GunicornWorker
 
 from corymb.errors import InputError
 from corymb_service.server import SHUTDOWN_SECONDS
+from corymb_service.server.background import Background
 from corymb_service.server.front import Front
 from corymb_service.server.helper import Helper
+from corymb_service.server.warming import warm_after_fork
 
 
 class Worker(GunicornWorker):  # type: ignore[misc]
@@ -19,9 +21,8 @@ class Worker(GunicornWorker):  # type: ignore[misc]
         super().load_wsgi()
         # First, while this process has one thread and no connection.
         self._helper = Helper(self.wsgi, self.sockets)
-        self._runtime = self.wsgi.runtime
         try:
-            self._runtime.prepare()
+            warm_after_fork(self.wsgi)
         except InputError as error:
             self.log.error("Cannot start: %s", error)
             sys.exit(Arbiter.WORKER_BOOT_ERROR)
@@ -29,7 +30,7 @@ class Worker(GunicornWorker):  # type: ignore[misc]
 
     def run(self) -> None:
         sys.setswitchinterval(0.001)  # a busy thread holds the others up for a millisecond at most
-        self._runtime.start()
+        background = Background(self.wsgi.store, self.wsgi.settings)
         config = uvicorn.Config(
             Front(self.wsgi, self._helper),
             interface="asgi3",
@@ -55,7 +56,8 @@ class Worker(GunicornWorker):  # type: ignore[misc]
             self._server.run(sockets=[listener.sock for listener in self.sockets])
         finally:
             self._helper.kill()
-            self._runtime.stop()
+            background.stop()
+            self.wsgi.store.close()
         os._exit(0)  # without waiting for a thread that outran the time to shut down
 
     async def _check_in(self) -> None:

@@ -1,229 +1,25 @@
-"""Collections: named sets of documents, with a numbered history of their changes."""
+"""The store of collections: finds one by name, and opens it to read or to write."""
 
 import re
 import reprlib
 import secrets
 import time
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
-from functools import lru_cache
-from typing import Any, NamedTuple
+from typing import Any
 
 import sqlalchemy as sa
 
-from corymb.documents import Document, DocumentId
 from corymb.errors import InputError
-from corymb.progress import report
-from corymb.readers.parsing import as_document
 from corymb_service.errors import NotFoundError
 from corymb_service.settings import Settings
-from corymb_service.store.database import Database, analyze, chunks
-from corymb_service.store.records import Packed, decode_all, encode, key_of, same_record
-from corymb_service.store.schema import collections, documents
+from corymb_service.store.database import Database
+from corymb_service.store.schema import collections
+from corymb_service.store.view import DAY, Added, Entry, State, View  # noqa: F401
 
-DAY = 86_400
-_PAGE = 10_000  # documents
 _NAME = re.compile(r"\w[\w.-]{0,99}")
-
-
-class State(NamedTuple):
-    """A collection at one moment."""
-
-    id: int  # for foreign keys
-    name: str
-    uid: str  # new when a collection is dropped and made again
-    revision: int  # one more for each document added, replaced or deleted
-    stamp: str  # new with each change and never repeated, in any store: the key for caches
-    size: int
-    created: float
-    updated: float
-    retention_days: float | None
-    expires: float | None  # no document outlives the retention before this time
-
-
-class Entry(NamedTuple):
-    """A stored document, or what is left of a deleted one."""
-
-    number: int  # lasting, and rising in order of first arrival
-    revision: int  # of its last change
-    id: DocumentId
-    arrived: float | None  # replacing a document leaves this as it was; None once deleted
-    record: dict[str, Any] | None  # as it was given; None once deleted
-    fields: list[str] | None
-
-    @property
-    def document(self) -> Document:
-        """The record, read anew on each use. A deleted one is blank."""
-        return as_document(self.record, self.id, tuple(self.fields or ()))
-
-
-class Added(NamedTuple):
-    added: int
-    replaced: int
-    unchanged: int
-
-
-class View:
-    """A collection inside one transaction. Only a view from `Store.writing` may change it."""
-
-    def __init__(self, connection: sa.Connection, state: State) -> None:
-        self.connection = connection
-        self.state = state
-        self._mine = documents.c.collection_id == state.id
-
-    def changes(self, since: int, limit: int) -> list[Entry]:
-        """The documents that changed after a revision, each once and as it is now, oldest first.
-
-        Ask again from the last one's revision. It may tell of a deleted one that you never saw.
-        """
-        later = _ENTRIES.where(self._mine, documents.c.revision > since)
-        return self._entries(later.order_by(documents.c.revision).limit(limit))
-
-    def page(self, after: int, limit: int) -> list[Entry]:
-        """The documents whose numbers follow `after`, in order of arrival."""
-        later = _ENTRIES.where(self._mine, _LIVE, documents.c.number > after)
-        return self._entries(later.order_by(documents.c.number).limit(limit))
-
-    def entries(self) -> Iterator[Entry]:
-        """Every document, in order of arrival."""
-        after = done = 0
-        while page := self.page(after, _PAGE):
-            report("Reading the collection", done, self.state.size)
-            yield from page
-            after, done = page[-1].number, done + len(page)
-
-    def by_ids(self, ids: Iterable[DocumentId]) -> list[Entry]:
-        """Those of the documents that exist, in the order asked for."""
-        return self.by_numbers(self._numbers(ids))
-
-    def by_numbers(self, numbers: Iterable[int]) -> list[Entry]:
-        """Those of the documents that exist, in the order asked for."""
-        wanted = list(map(int, numbers))
-        found = {
-            entry.number: entry
-            for some in chunks(wanted)
-            for entry in self._entries(
-                _ENTRIES.where(self._mine, _LIVE, documents.c.number.in_(some))
-            )
-        }
-        return [found[number] for number in wanted if number in found]
-
-    def select(self, table: sa.Table, *names: str) -> sa.Select[*tuple[Any, ...]]:
-        """These columns of the collection's rows in a table that has an `owner`."""
-        columns = (table.c[name] for name in names)
-        return sa.select(*columns).where(table.c.collection_id == self.state.id)
-
-    def rows_with(
-        self, column: sa.Column[int], values: Iterable[int], *names: str
-    ) -> Iterator[Any]:
-        """The same, for the rows that have one of the values in this column."""
-        query = self.select(column.table, *names).where(column.in_(sa.bindparam("some")))
-        for some in chunks(sorted(values)):
-            yield from self.connection.execute(query, {"some": some}).all()
-
-    def add(self, batch: Sequence[Packed], *, revive: bool = True) -> Added:
-        """Stores a batch. Unless `revive`, a document that was deleted stays deleted."""
-        latest = {key_of(self.state.id, packed.id): packed for packed in batch}
-        stored = {row.key: row for row in self._rows(list(latest), "arrived", "record", "fields")}
-        now, revision = time.time(), self.state.revision
-        inserts, updates, added = [], [], 0
-        for key, packed in latest.items():
-            old = stored.get(key)
-            new = old is None or old.record is None
-            if old and (not revive if new else _same(old, packed)):
-                continue
-            revision += 1
-            added += new
-            row = {
-                "revision": revision,
-                "arrived": old.arrived if old and not new else now,
-                "id": encode(packed.id),
-                "fields": packed.fields,
-                "record": packed.record,
-            }
-            if old:
-                updates.append(row | {"old_key": key})
-            else:
-                inserts.append(
-                    row | {"collection_id": self.state.id, "number": revision, "key": key}
-                )
-        if inserts:
-            self.connection.execute(documents.insert(), inserts)
-        if updates:
-            self.connection.execute(_UPDATE, updates)
-        if (self.state.size + added).bit_length() > max(self.state.size, 2000).bit_length():
-            analyze(self.connection, documents)
-        changed = revision - self.state.revision
-        self._advance(changed, growth=added)
-        return Added(added, changed - added, len(latest) - changed)
-
-    def delete(self, ids: Iterable[DocumentId]) -> int:
-        """Returns how many of the documents existed."""
-        keys = list(dict.fromkeys(key_of(self.state.id, one) for one in ids))
-        return self._erase([row.key for row in self._rows(keys, "arrived") if row.arrived])
-
-    def retain(self, days: float | None) -> None:
-        """Keeps each document for so long after its arrival, or for ever."""
-        self._set(retention_days=days, expires=None)
-        self.expire()
-
-    def expire(self) -> None:
-        """Deletes what has outlived the retention, and notes when to look again."""
-        if self.state.retention_days is None:
-            return
-        now, span = time.time(), self.state.retention_days * DAY
-        old = sa.select(documents.c.key).where(self._mine, documents.c.arrived <= now - span)
-        self._erase(self.connection.scalars(old).all())
-        first = self.connection.scalar(
-            sa.select(sa.func.min(documents.c.arrived)).where(self._mine)
-        )
-        self._set(expires=(first or now) + span)
-
-    def drop(self) -> None:
-        self.connection.execute(collections.delete().where(collections.c.id == self.state.id))
-
-    def _numbers(self, ids: Iterable[DocumentId]) -> list[int]:
-        keys = [key_of(self.state.id, one) for one in ids]
-        found = {row.key: row.number for row in self._rows(keys, "number")}
-        return [found[key] for key in keys if key in found]
-
-    def _rows(self, keys: Sequence[bytes], *names: str) -> Iterator[sa.Row[Any]]:
-        columns = sa.select(documents.c.key, *(documents.c[name] for name in names))
-        for some in chunks(keys):
-            yield from self.connection.execute(columns.where(documents.c.key.in_(some))).all()
-
-    def _entries(self, query: sa.Select[*tuple[Any, ...]]) -> list[Entry]:
-        rows = self.connection.execute(query).all()
-        if not rows:
-            return []
-        numbers, revisions, ids, arrivals, records, fields = zip(*rows, strict=True)
-        ids_, records_, fields_ = map(decode_all, (ids, records, fields))
-        return list(map(Entry, numbers, revisions, ids_, arrivals, records_, fields_))
-
-    def _erase(self, keys: Sequence[bytes]) -> int:
-        if keys:
-            blank = {"arrived": None, "fields": None, "record": None}
-            numbered = enumerate(keys, self.state.revision + 1)
-            self.connection.execute(
-                _UPDATE, [blank | {"old_key": key, "revision": at} for at, key in numbered]
-            )
-        self._advance(len(keys), growth=-len(keys))
-        return len(keys)
-
-    def _advance(self, changes: int, growth: int) -> None:
-        if changes:
-            self._set(
-                revision=self.state.revision + changes,
-                size=self.state.size + growth,
-                stamp=secrets.token_hex(12),
-                updated=time.time(),
-            )
-
-    def _set(self, **values: Any) -> None:
-        self.connection.execute(
-            collections.update().where(collections.c.id == self.state.id), values
-        )
-        self.state = self.state._replace(**values)
+_NAMED = collections.select().where(collections.c.name == sa.bindparam("name"))
+_LOCKED = _NAMED.with_for_update(key_share=True)
 
 
 class Store(Database):
@@ -251,16 +47,16 @@ class Store(Database):
     @contextmanager
     def reading(self, name: str) -> Iterator[View]:
         """The collection as it is now, whatever is written meanwhile. It blocks nobody."""
-        named = _named(name)
+        named = {"name": checked_name(name)}
         with self.transaction() as connection:
-            state = _found(connection.execute(named).first(), name)
-            if not _is_overdue(state):
+            state = _found(connection.execute(_NAMED, named).first(), name)
+            if not state.overdue:
                 yield View(connection, state)
                 return
         with self.writing(name):
             pass
         with self.transaction() as connection:
-            yield View(connection, _found(connection.execute(named).first(), name))
+            yield View(connection, _found(connection.execute(_NAMED, named).first(), name))
 
     @contextmanager
     def writing(self, name: str, *, create: bool = False) -> Iterator[View]:
@@ -268,23 +64,18 @@ class Store(Database):
 
         In SQLite the lock is the whole file's.
         """
-        locked = _named(name).with_for_update(key_share=True)
+        named = {"name": checked_name(name)}
         with self.transaction(write=True) as connection:
-            while not (row := connection.execute(locked).first()) and create:
+            while not (row := connection.execute(_LOCKED, named).first()) and create:
                 _create(connection, name)
             view = View(connection, _found(row, name))
-            if _is_overdue(view.state):
+            if view.state.overdue:
                 view.expire()
             yield view
 
 
 def open_store(settings: Settings) -> Store:
     return Store(settings.database_url or settings.data_dir / "corymb.db")
-
-
-_LIVE = documents.c.record.is_not(None)
-_ENTRIES = sa.select(*(documents.c[name] for name in Entry._fields))
-_UPDATE = documents.update().where(documents.c.key == sa.bindparam("old_key"))
 
 
 def checked_name(name: str) -> str:
@@ -294,11 +85,6 @@ def checked_name(name: str) -> str:
             f"with neither of the last two, not {reprlib.repr(name)}."
         )
     return name
-
-
-@lru_cache(maxsize=256)  # building the query costs as much as running it
-def _named(name: str) -> sa.Select[*tuple[Any, ...]]:
-    return collections.select().where(collections.c.name == checked_name(name))
 
 
 def _found(row: Sequence[Any] | None, name: str) -> State:
@@ -313,11 +99,3 @@ def _create(connection: sa.Connection, name: str) -> None:
     # Another writer may make it first.
     with suppress(sa.exc.IntegrityError), connection.begin_nested():
         connection.execute(collections.insert(), row | {"revision": 0, "size": 0})
-
-
-def _is_overdue(state: State) -> bool:
-    return state.expires is not None and state.expires <= time.time()
-
-
-def _same(old: sa.Row[Any], packed: Packed) -> bool:
-    return old.fields == packed.fields and same_record(old.record, packed.record)

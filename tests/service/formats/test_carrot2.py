@@ -152,7 +152,7 @@ def test_list(client):
 def test_comments_switches_and_missing_documents(client):
     body = '/* a */ {"parameters": {"queryHint": "http://a/*b"} // c\n}'
     plain = client.post("/service/cluster?template=lingo&indent=no", data=body)
-    assert plain.data == b'{"clusters":[]}'
+    assert plain.data == b'{"clusters":[]}\n'
     full = client.post("/service/cluster?template=lingo&indent&serviceInfo=YES", data=body)
     assert b"\n  " in full.data
     assert full.json["serviceInfo"].keys() == {"clusteringTimeMillis", "requestHandlingTimeMillis"}

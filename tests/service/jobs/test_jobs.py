@@ -4,7 +4,6 @@ import json
 import os
 import signal
 import subprocess
-import threading
 from unittest.mock import Mock
 
 import pytest
@@ -114,8 +113,7 @@ def test_a_job_that_is_cancelled_as_it_starts_is_no_fault(tmp_path):
 def test_a_stopped_runner_gives_its_job_back():
     job = Job.submit(EXAMPLE)
     runner, pid = run_next()
-    (stopping := threading.Event()).set()
-    runner.run(stopping)
+    runner.stop()
     assert (job.info()["status"], job.info()["attempts"]) == ("queued", 0)
     assert pid not in children(os.getpid())
 

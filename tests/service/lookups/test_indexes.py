@@ -6,24 +6,19 @@ import pytest
 
 import corymb
 from corymb import progress
-from corymb.options.lookups import StoredExpansionOptions
+from corymb.options.lookups import ExpansionOptions
+from corymb.tasks.expansion import expand_in
 from corymb.vectors.index import Index
 from corymb_service import Collection
-from corymb_service.lookups import answers
 from corymb_service.lookups import indexes as module
 from corymb_service.lookups.indexes import Indexes
-from corymb_service.settings import Settings
 
 RESULTS = [{**record, "id": number} for number, record in enumerate(corymb.example())]
 
 
 def expand(collection, indexes, query="jaguar"):
-    state = collection.store.state(collection.name)
-    return answers.expand(collection.store, indexes, state, StoredExpansionOptions(q=query))
-
-
-def worker(**settings):
-    return Indexes(Settings.load(**settings))
+    with indexes.current(collection.store, collection.name) as mirror:
+        return expand_in(mirror.index, query, ExpansionOptions())
 
 
 @pytest.fixture
@@ -37,17 +32,17 @@ def reads(monkeypatch):
 
 
 def test_a_worker_that_followed_every_write_agrees_with_a_new_one(store):
-    chance, collection, old = random.Random(0), Collection("zoo", store), worker()
+    chance, collection, old = random.Random(0), Collection("zoo", store), Indexes()
     for _ in range(15):
         collection.add({**one, "id": chance.randrange(60)} for one in chance.sample(RESULTS, 8))
         collection.delete(chance.sample(range(60), 3))
-        assert expand(collection, old) == expand(collection, worker())
+        assert expand(collection, old) == expand(collection, Indexes())
     assert expand(collection, old).senses
     assert expand(collection, old).terms == corymb.expand(list(collection), query="jaguar").terms
 
 
 def test_a_small_write_reads_only_what_changed(reads):
-    collection, indexes = Collection("zoo"), worker()
+    collection, indexes = Collection("zoo"), Indexes()
     collection.add(RESULTS)
     expand(collection, indexes)
     reads.clear()
@@ -58,7 +53,7 @@ def test_a_small_write_reads_only_what_changed(reads):
 
 
 def test_the_language_follows_the_documents():
-    collection, indexes = Collection("zoo"), worker()
+    collection, indexes = Collection("zoo"), Indexes()
     collection.add([{"id": 0, "text": "The jaguar is a cat of the forest and it hunts"}])
     assert expand(collection, indexes).meta["language"] == "en"
     collection.add([{"id": 0, "text": "Der Jaguar ist eine Katze, die nicht mit dem Wolf jagt"}])
@@ -67,7 +62,8 @@ def test_the_language_follows_the_documents():
 
 def test_memory_is_bounded_across_collections_and_across_replacements(monkeypatch):
     monkeypatch.setattr(module, "_SLACK", 0)
-    indexes = worker(index_bytes=12_000_000)
+    monkeypatch.setenv("CORYMB_INDEX_BYTES", "12000000")
+    indexes = Indexes()
     for name in "abcdef":
         Collection(name).add(RESULTS)
         assert expand(Collection(name), indexes).senses
@@ -85,17 +81,17 @@ def test_indexing_that_is_stopped_goes_on_where_it_was(monkeypatch, reads):
             raise TimeoutError
 
     monkeypatch.setattr(module, "BATCH", 20)
-    collection, indexes = Collection("zoo"), worker()
+    collection, indexes = Collection("zoo"), Indexes()
     collection.add({"id": one["id"], "text": one["title"].replace(" - ", " ")} for one in RESULTS)
     with pytest.raises(TimeoutError), progress.watch(impatient):
         expand(collection, indexes)
     resumed = expand(collection, indexes)
     assert sum(reads) == len(RESULTS)
-    assert resumed == expand(collection, worker())
+    assert resumed == expand(collection, Indexes())
 
 
 def test_a_restored_backup_is_noticed(tmp_path):
-    collection, indexes = Collection("zoo", tmp_path / "live.db"), worker()
+    collection, indexes = Collection("zoo", tmp_path / "live.db"), Indexes()
     collection.add(["jaguar forest"])
     collection.store.close()
     shutil.copy(tmp_path / "live.db", tmp_path / "backup.db")

@@ -12,6 +12,8 @@ import pytest
 
 from corymb import InputError
 from corymb_service import Collection, NotFoundError, list_collections
+from corymb_service.server import background
+from corymb_service.settings import Settings
 from corymb_service.store.records import pack
 
 
@@ -249,3 +251,19 @@ def test_bad_names_are_refused(name):
 def test_bad_ids_are_refused(ids):
     with pytest.raises(InputError, match="'ids'"):
         Collection("news").delete(ids)
+
+
+def test_a_service_that_polls_no_feeds_still_applies_retention(news, store, days_pass, monkeypatch):
+    def stored():
+        with store.transaction() as connection:
+            return connection.exec_driver_sql("SELECT count(record) FROM documents").scalar()
+
+    news.configure(retention_days=1)
+    news.add(titled(1))
+    assert stored() == 1
+    days_pass(2)
+    monkeypatch.setattr(background, "RETENTION_SECONDS", 0.01)
+    chores = background.Background(store, Settings.load(feed_poll_seconds=0))
+    gone = any(time.sleep(0.01) or not stored() for _ in range(500))
+    chores.stop()
+    assert gone

@@ -3,10 +3,10 @@
 import time
 from typing import Any
 
-import orjson
 from flask import Response
 
-from corymb_service.api import Call, route
+from corymb.writers.formats import as_json
+from corymb_service.api import Call, question, route
 from corymb_service.api.schemas import COUNT, NUMBER, TEXT, array, record
 from corymb_service.carrot2.clusters import clusters_for
 from corymb_service.carrot2.parameters import ALGORITHMS
@@ -39,10 +39,8 @@ def _error(status: int, message: str) -> dict[str, str]:
     return {"type": "BAD_REQUEST" if status < 500 else "UNHANDLED_ERROR", "message": message}
 
 
-@route(
-    "POST",
+@question(
     "/service/cluster",
-    access="read",
     body=REQUEST,
     example=EXAMPLE,
     returns=record(clusters=array(CLUSTER)),
@@ -85,5 +83,5 @@ def _is_on(call: Call, name: str) -> bool:
 
 
 def _reply(call: Call, answer: Any) -> Response:
-    body = orjson.dumps(answer, option=orjson.OPT_INDENT_2 * _is_on(call, "indent"))
+    body = as_json(answer, _is_on(call, "indent"))
     return Response(body, content_type="application/json; charset=UTF-8")

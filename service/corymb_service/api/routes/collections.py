@@ -2,11 +2,11 @@
 
 from typing import Any
 
-import alembic.command  # noqa: F401 - the first request would otherwise wait for it
 from flask import Response
 
 from corymb.options.cluster import FieldOptions
-from corymb_service.api import Call, route
+from corymb.writers.formats import as_json
+from corymb_service.api import Call, question, route
 from corymb_service.api.schemas import (
     COUNT,
     DOCUMENT,
@@ -18,10 +18,7 @@ from corymb_service.api.schemas import (
     nullable,
     record,
 )
-from corymb_service.codec import encode
-from corymb_service.collection import Collection, list_collections
-from corymb_service.runtime import Runtime, readiness
-from corymb_service.store.collections import open_store
+from corymb_service.collection import list_collections
 from corymb_service.store.options import CollectionOptions, IdOptions, PageOptions
 
 ONE = "/v1/collections/<name>"
@@ -37,12 +34,6 @@ INFO = record(
 )
 
 
-@readiness
-def store(runtime: Runtime) -> None:
-    with runtime.resource(open_store).transaction():
-        pass
-
-
 @route("GET", "/v1/collections", returns=record(collections=array(INFO)))
 def collections(call: Call) -> Any:
     """List the collections."""
@@ -52,26 +43,19 @@ def collections(call: Call) -> Any:
 @route("GET", ONE, returns=INFO)
 def collection(call: Call, name: str) -> Any:
     """Describe a collection."""
-    return Collection(name, call.store).info()
+    return call.collection(name).info()
 
 
-@route(
-    "PUT",
-    ONE,
-    options=CollectionOptions,
-    body=record(),
-    example={"retention_days": 90},
-    returns=INFO,
-)
+@route("PUT", ONE, options=CollectionOptions, example={"retention_days": 90}, returns=INFO)
 def configure_collection(call: Call, name: str) -> Any:
     """Set or end a collection's retention, making the collection if need be."""
-    return Collection(name, call.store).configure(**dict(call.body_options(CollectionOptions)))
+    return call.collection(name).configure(**dict(call.body_options(CollectionOptions)))
 
 
 @route("DELETE", ONE, status=204)
 def drop_collection(call: Call, name: str) -> None:
     """Delete a collection, with its documents, stories and subscriptions."""
-    Collection(name, call.store).drop()
+    call.collection(name).drop()
 
 
 @route(
@@ -88,7 +72,7 @@ def add_documents(call: Call, name: str) -> Any:
     A document replaces the one with its id. A missing id comes from the URL or else the content.
     """
     documents, options = call.documents(FieldOptions)
-    return Collection(name, call.store).add(documents, fields=options.fields)
+    return call.collection(name).add(documents, fields=options.fields)
 
 
 @route(
@@ -99,53 +83,46 @@ def add_documents(call: Call, name: str) -> Any:
 )
 def list_documents(call: Call, name: str) -> Any:
     """List documents in order of arrival."""
-    return Collection(name, call.store).documents(**dict(call.options(PageOptions)))
+    return call.collection(name).documents(**dict(call.options(PageOptions)))
 
 
 @route("GET", f"{ONE}/documents/<path:id>", returns=DOCUMENT)
 def get_document(call: Call, name: str, id: str) -> Any:
     """Get a document as it was given."""
-    return Collection(name, call.store).get(id)
+    return call.collection(name).get(id)
 
 
 @route("DELETE", f"{ONE}/documents/<path:id>", status=204)
 def delete_document(call: Call, name: str, id: str) -> None:
     """Delete a document."""
-    stored = Collection(name, call.store)
+    stored = call.collection(name)
     stored.get(id)
     stored.delete(id)
 
 
-@route(
-    "POST",
-    f"{ONE}/documents/get",
-    access="read",
-    options=IdOptions,
-    body=record(),
-    example={"ids": ["a1"]},
-    returns=DOCUMENTS,
+@question(
+    f"{ONE}/documents/get", options=IdOptions, body=None, example={"ids": ["a1"]}, returns=DOCUMENTS
 )
 def get_documents(call: Call, name: str) -> Any:
     """Get those of the documents that exist, in the order asked for."""
-    return {"documents": Collection(name, call.store).get_many(call.body_options(IdOptions).ids)}
+    return {"documents": call.collection(name).get_many(call.body_options(IdOptions).ids)}
 
 
 @route(
     "POST",
     f"{ONE}/documents/delete",
     options=IdOptions,
-    body=record(),
     example={"ids": ["a1"]},
     returns=record(deleted=COUNT, size=COUNT),
 )
 def delete_documents(call: Call, name: str) -> Any:
     """Delete documents. Ids that are not there do no harm."""
-    return Collection(name, call.store).delete(call.body_options(IdOptions).ids)
+    return call.collection(name).delete(call.body_options(IdOptions).ids)
 
 
 @route("GET", f"{ONE}/export", returns=TEXT, media_type=JSON_LINES)
 def export_documents(call: Call, name: str) -> Response:
     """Download every document, as JSON Lines."""
-    pages = Collection(name, call.store).pages()
-    lines = (b"".join(encode(document) + b"\n" for document in page) for page in pages)
+    pages = call.collection(name).pages()
+    lines = (b"".join(map(as_json, page)) for page in pages)
     return Response(lines, content_type=JSON_LINES)

@@ -2,12 +2,10 @@
 
 from typing import Any
 
-from flask import Response
-
 from corymb.options.curve import CurveExportOptions
 from corymb.tasks.curve import curve_with
-from corymb_service.api import Call, route
-from corymb_service.api.schemas import COUNT, DOCUMENTS, EXAMPLE, NUMBER, TEXT, array, record
+from corymb_service.api import Call, question
+from corymb_service.api.schemas import COUNT, NUMBER, TEXT, array, record
 
 CURVE = record(
     k=COUNT,
@@ -17,13 +15,9 @@ CURVE = record(
 )
 
 
-@route(
-    "POST",
+@question(
     "/v1/curve",
-    access="read",
     options=CurveExportOptions,
-    body=DOCUMENTS,
-    example=EXAMPLE,
     returns=CURVE,
     media_type=("application/json", "image/svg+xml"),
 )
@@ -38,5 +32,4 @@ def curve(call: Call) -> Any:
         found = curve_with(documents, options)
         return found.to_svg() if options.format == "svg" else found.to_dict()
 
-    answer = call.cached(compute)
-    return Response(answer, mimetype="image/svg+xml") if isinstance(answer, str) else answer
+    return call.cached(compute)

@@ -6,7 +6,6 @@ from typing import Any
 from flask import Response, send_from_directory
 
 from corymb_service.api import Call, openapi, route
-from corymb_service.api.routing import Route, declared
 
 # Relative links, so that the page also works under a proxy's prefix.
 _PAGE = """<!doctype html>
@@ -31,7 +30,7 @@ _POLICY = (
 @route("GET", "/openapi.json", access="open", listed=False)
 def specification(call: Call) -> Any:
     keys = bool(call.settings.api_keys or call.settings.read_only_keys)
-    return openapi.document(declared(Route), keys)
+    return openapi.document(call.app.routes.values(), keys)
 
 
 @route("GET", "/docs", access="open", listed=False)

@@ -5,7 +5,7 @@ from typing import Any
 from corymb.errors import InputError
 from corymb.options.evaluate import EvaluateOptions
 from corymb.tasks.evaluate import evaluate_with
-from corymb_service.api import Call, route
+from corymb_service.api import Call, question
 from corymb_service.api.schemas import COUNT, DOCUMENT, ID, NUMBER, TEXT, array, nullable, record
 
 LABEL = nullable(ID)
@@ -16,10 +16,8 @@ SCORES = (
 )
 
 
-@route(
-    "POST",
+@question(
     "/v1/evaluate",
-    access="read",
     options=EvaluateOptions,
     body=record(
         {
@@ -49,18 +47,14 @@ def evaluate(call: Call) -> Any:
     """
 
     def compute() -> Any:
-        if not isinstance(call.json, dict) or "result" not in call.json:
+        parts, options = call.parts(EvaluateOptions, "result", "labels", "documents")
+        result, labels, documents = parts
+        if result is None:
             raise InputError("The body needs 'result': what /v1/cluster gave.")
-        given = dict(call.json)
-        result, labels, documents = (
-            given.pop(name, None) for name in ("result", "labels", "documents")
-        )
         if documents is not None:
             if not isinstance(documents, list):
                 raise InputError("'documents' takes a list of strings or objects.")
             call.check_limits(documents)
-        return evaluate_with(
-            result, labels, documents, call.options(EvaluateOptions, given)
-        ).to_dict()
+        return evaluate_with(result, labels, documents, options).to_dict()
 
     return call.cached(compute)

@@ -26,15 +26,13 @@ def ready(call: Call) -> Any:
 
     Redis is reported, but its loss leaves the service ready.
     """
-    parts = {}
-    for check in call.runtime.hooks("readiness"):
-        try:
-            check(call.runtime)
-        except Exception:
-            log.warning("A part is not ready: %s", check.__name__, exc_info=True)
-            raise UnavailableError(f"A part is not ready: {check.__name__}.") from None
-        parts[check.__name__] = "up"
-    if link := call.runtime.redis:
+    try:
+        with call.store.transaction():
+            parts = {"store": "up"}
+    except UnavailableError:  # whose message may name the database's host
+        log.warning("The store is not ready", exc_info=True)
+        raise UnavailableError("A part is not ready: store.") from None
+    if link := call.app.redis:
         parts["redis"] = "up" if link.ask(lambda redis: redis.ping()) else "down"
     return {"status": "ready", "parts": parts}
 

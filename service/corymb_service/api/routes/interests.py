@@ -3,20 +3,9 @@
 from typing import Any
 
 import corymb
-from corymb.options.lookups import (
-    ListInterestOptions,
-    StoredInterestOptions,
-)
-from corymb_service.api import Call, route
-from corymb_service.api.schemas import (
-    DOCUMENT,
-    ID,
-    NUMBER,
-    TEXT,
-    array,
-    record,
-)
-from corymb_service.lookups.interests import interests
+from corymb.options.lookups import ListInterestOptions, StoredInterestOptions
+from corymb_service.api import Call, question
+from corymb_service.api.schemas import DOCUMENT, ID, NUMBER, TEXT, array, record
 
 SUGGESTIONS = array(record(id=ID, interest=TEXT, score=NUMBER))
 INTEREST = record(
@@ -31,10 +20,8 @@ INTERESTS = record(interests=array(INTEREST), suggestions=SUGGESTIONS)
 READ = [{"text": "Storm closes the harbour"}, {"text": "Ferries stop as the storm grows"}]
 
 
-@route(
-    "POST",
+@question(
     "/v1/collections/<name>/interests",
-    access="read",
     options=StoredInterestOptions,
     body=record(read=array({"anyOf": [DOCUMENT, NUMBER]})),
     example={"read": READ},
@@ -46,13 +33,11 @@ def interests_in_collection(call: Call, name: str) -> Any:
     `read` holds ids of stored documents, or whole documents. Nothing of it is stored or cached.
     """
     (read,), options = call.lists(StoredInterestOptions, "read")
-    return interests(call.store, call.indexes, name, read, options).to_dict()
+    return call.collection(name).interests(read, **dict(options)).to_dict()
 
 
-@route(
-    "POST",
+@question(
     "/v1/interests",
-    access="read",
     options=ListInterestOptions,
     body=record(read=array(DOCUMENT), documents=array(DOCUMENT)),
     example={"read": READ, "documents": ["The storm cuts power", "A new stadium opens"]},

@@ -5,6 +5,7 @@ from typing import Any
 from flask import Response
 
 from corymb.options.cluster import ClusterOptions
+from corymb.writers.formats import as_json
 from corymb_service.api import Call, route
 from corymb_service.api.schemas import (
     COUNT,
@@ -16,13 +17,8 @@ from corymb_service.api.schemas import (
     nullable,
     record,
 )
-from corymb_service.codec import encode
-from corymb_service.collection import Collection
 from corymb_service.jobs.job import Job, list_jobs
 from corymb_service.jobs.queue import STATUSES
-from corymb_service.jobs.runner import Runner
-from corymb_service.runtime import Runtime, background
-from corymb_service.store.collections import open_store
 
 JOB = record(
     id=TEXT,
@@ -35,11 +31,6 @@ JOB = record(
     started=nullable(TEXT),
     finished=nullable(TEXT),
 )
-
-
-@background
-def run_jobs(runtime: Runtime) -> None:
-    Runner(runtime.resource(open_store), runtime.settings).run(runtime.stopping)
 
 
 @route(
@@ -62,14 +53,13 @@ def submit(call: Call) -> Response:
     "/v1/collections/<name>/jobs",
     status=202,
     options=ClusterOptions,
-    body=record(),
     example={"k": 20},
     returns=JOB,
 )
 def submit_collection(call: Call, name: str) -> Response:
     """Cluster a collection as a job, and save the clusters as its topics."""
     options = call.body_options(ClusterOptions)
-    return _accepted(Job.submit(Collection(name, call.store), **dict(options)))
+    return _accepted(Job.submit(call.collection(name), **dict(options)))
 
 
 # An id is all that a read-only key needs to see a job, so such a key may not list them.
@@ -82,31 +72,27 @@ def jobs(call: Call) -> Any:
 @route("GET", "/v1/jobs/<id>", returns=JOB)
 def job(call: Call, id: str) -> Any:
     """See a job's status and progress."""
-    return _job(call, id).info()
+    return Job(id, call.store).info()
 
 
 @route("GET", "/v1/jobs/<id>/result", returns=RESULT)
 def result(call: Call, id: str) -> Response:
     """Get the result of a job that is done. For any other job the answer is 409."""
-    return Response(_job(call, id).result_json(), content_type="application/json")
+    return Response(Job(id, call.store).result_json(), content_type="application/json")
 
 
 @route("POST", "/v1/jobs/<id>/cancel", returns=JOB)
 def cancel(call: Call, id: str) -> Any:
     """End a job that is queued or running."""
-    return _job(call, id).cancel()
+    return Job(id, call.store).cancel()
 
 
 @route("DELETE", "/v1/jobs/<id>", status=204)
 def delete(call: Call, id: str) -> None:
     """Forget a job and its result, and end it if it runs."""
-    _job(call, id).delete()
-
-
-def _job(call: Call, job_id: str) -> Job:
-    return Job(job_id, call.store)
+    Job(id, call.store).delete()
 
 
 def _accepted(job: Job) -> Response:
     headers = {"Location": f"/v1/jobs/{job.id}"}
-    return Response(encode(job.info()), 202, headers, content_type="application/json")
+    return Response(as_json(job.info()), 202, headers, content_type="application/json")

@@ -10,8 +10,8 @@ from corymb.options.cluster import ClusterOptions, FieldOptions
 from corymb.report.preview import previews
 from corymb.tasks.cluster import cluster_with
 from corymb.writers.files import write_file
-from corymb_service.api import Call, route
-from corymb_service.api.schemas import BYTES, DOCUMENT, DOCUMENTS, EXAMPLE, ID, TEXT, array, record
+from corymb_service.api import Call, question, route
+from corymb_service.api.schemas import BYTES, DOCUMENT, ID, TEXT, array, record
 from corymb_service.store.options import IdOptions
 
 MEDIA_TYPES = {
@@ -37,12 +37,9 @@ def example(call: Call) -> Any:
     return {"query": records.query, "documents": list(records)}
 
 
-@route(
-    "POST",
+@question(
     "/v1/preview",
-    access="read",
     options=FieldOptions,
-    body=DOCUMENTS,
     example={"documents": [{"Headline": "Storm &amp; <b>flood</b>", "published": "3 May 2025"}]},
     returns=PREVIEWS,
 )
@@ -56,12 +53,10 @@ def preview(call: Call) -> Any:
     return {"documents": previews(readers.as_records(items).documents(options.fields))}
 
 
-@route(
-    "POST",
+@question(
     "/v1/collections/<name>/documents/preview",
-    access="read",
     options=IdOptions,
-    body=record(),
+    body=None,
     example={"ids": ["a1"]},
     returns=PREVIEWS,
 )
@@ -73,15 +68,8 @@ def preview_stored(call: Call, name: str) -> Any:
     return {"documents": previews(documents)}
 
 
-@route(
-    "POST",
-    "/v1/cluster/file",
-    access="read",
-    options=FileOptions,
-    body=DOCUMENTS,
-    example=EXAMPLE,
-    returns=BYTES,
-    media_type=tuple(MEDIA_TYPES.values()),
+@question(
+    "/v1/cluster/file", options=FileOptions, returns=BYTES, media_type=tuple(MEDIA_TYPES.values())
 )
 def cluster_file(call: Call) -> Response:
     """Group documents as `/v1/cluster` does, and get a report or a table to save."""

@@ -3,19 +3,9 @@
 from typing import Any
 
 import corymb
-from corymb.options.lookups import (
-    ListRouteOptions,
-    RouteOptions,
-)
-from corymb_service.api import Call, route
-from corymb_service.api.schemas import (
-    DOCUMENT,
-    DOCUMENTS,
-    RESULT,
-    array,
-    record,
-)
-from corymb_service.lookups import answers
+from corymb.options.lookups import ListRouteOptions, RouteOptions
+from corymb_service.api import Call, question
+from corymb_service.api.schemas import DOCUMENT, RESULT, array, record
 
 NEW = {"documents": [{"id": "t7", "text": "I was charged twice on my invoice"}]}
 EXAMPLES = [
@@ -24,30 +14,21 @@ EXAMPLES = [
 ]
 
 
-@route(
-    "POST",
-    "/v1/collections/<name>/route",
-    access="read",
-    options=RouteOptions,
-    body=DOCUMENTS,
-    example=NEW,
-    returns=RESULT,
-    heavy=True,
+@question(
+    "/v1/collections/<name>/route", options=RouteOptions, example=NEW, returns=RESULT, heavy=True
 )
 def route_by_collection(call: Call, name: str) -> Any:
     """Classify documents, with the stored ones that have a label as the examples."""
-    return call.cached(
-        lambda: answers.route(
-            call.store, call.indexes, name, *call.documents(RouteOptions)
-        ).to_dict(),
-        call.store.state(name).stamp,
-    )
+
+    def compute() -> Any:
+        documents, options = call.documents(RouteOptions)
+        return call.collection(name).route(documents, **dict(options)).to_dict()
+
+    return call.cached(compute, call.store.state(name).stamp)
 
 
-@route(
-    "POST",
+@question(
     "/v1/route",
-    access="read",
     options=ListRouteOptions,
     body=record(documents=array(DOCUMENT), examples=array(DOCUMENT)),
     example=NEW | {"examples": EXAMPLES},

@@ -3,12 +3,8 @@
 from typing import Any
 
 from corymb.options.cluster import ClusterOptions, FieldOptions
-from corymb_service.api import Call, route
-from corymb_service.api.schemas import (
-    DOCUMENTS,
-    RESULT,
-    record,
-)
+from corymb_service.api import Call, question, route
+from corymb_service.api.schemas import RESULT
 from corymb_service.lookups import topics
 
 NEW = {"documents": [{"id": "t7", "text": "I was charged twice on my invoice"}]}
@@ -18,7 +14,6 @@ NEW = {"documents": [{"id": "t7", "text": "I was charged twice on my invoice"}]}
     "POST",
     "/v1/collections/<name>/clusters",
     options=ClusterOptions,
-    body=record(),
     example={"k": 20},
     returns=RESULT,
     heavy=True,
@@ -33,24 +28,21 @@ def cluster_collection(call: Call, name: str) -> Any:
 def collection_clusters(call: Call, name: str) -> Any:
     """Get the saved topics. Documents that were stored since then are assigned to them."""
     key = topics.saved_key(call.store, name)
-    return call.cached(lambda: topics.current(call.store, call.indexes, name).to_dict(), *key)
+    return call.cached(lambda: topics.current(call.store, name).to_dict(), *key)
 
 
-@route(
-    "POST",
+@question(
     "/v1/collections/<name>/clusters/assign",
-    access="read",
     options=FieldOptions,
-    body=DOCUMENTS,
     example=NEW,
     returns=RESULT,
     heavy=True,
 )
 def assign_to_clusters(call: Call, name: str) -> Any:
     """Put documents in the saved topics, without storing them or clustering again."""
-    return call.cached(
-        lambda: topics.assign(
-            call.store, call.indexes, name, *call.documents(FieldOptions)
-        ).to_dict(),
-        *topics.saved_key(call.store, name),
-    )
+
+    def compute() -> Any:
+        documents, options = call.documents(FieldOptions)
+        return topics.assign(call.store, name, documents, options).to_dict()
+
+    return call.cached(compute, *topics.saved_key(call.store, name))

@@ -2,16 +2,13 @@
 
 from typing import Any
 
-from flask import Response
-
 from corymb.errors import InputError
 from corymb.options.tree import ExportOptions, RecutOptions
 from corymb.tasks.tree import DocumentTree, exported
-from corymb_service.api import Call, route
+from corymb_service.api import Call, question
 from corymb_service.api.schemas import (
     COUNT,
     DOCUMENT,
-    DOCUMENTS,
     EXAMPLE,
     ID,
     NUMBER,
@@ -46,13 +43,9 @@ SAVED = {
 }
 
 
-@route(
-    "POST",
+@question(
     "/v1/tree",
-    access="read",
     options=ExportOptions,
-    body=DOCUMENTS,
-    example=EXAMPLE,
     returns={"anyOf": [TREE, record(ids=array(ID), linkage=MERGES)]},
     media_type=("application/json", "image/svg+xml", "text/plain"),
 )
@@ -62,13 +55,11 @@ def tree(call: Call) -> Any:
     Send the JSON to `/v1/tree/cut` to get groups. With `k`, `threshold` or `depth`, it already
     holds that cut as `result`. The formats `svg` and `newick` come as they are, not as JSON.
     """
-    return _sent(call.cached(lambda: exported(*call.documents(ExportOptions))))
+    return call.cached(lambda: exported(*call.documents(ExportOptions)))
 
 
-@route(
-    "POST",
+@question(
     "/v1/tree/cut",
-    access="read",
     options=RecutOptions,
     body=record(tree=TREE),
     example={"tree": SAVED, "k": 2},
@@ -84,9 +75,10 @@ def cut(call: Call) -> Any:
     def compute() -> Any:
         if not isinstance(call.json, dict):
             raise InputError("The body needs 'tree': what /v1/tree gave.")
-        given = dict(call.json) if "tree" in call.json else {"tree": call.json}
-        saved = given.pop("tree")
-        options = call.options(RecutOptions, given)
+        if "tree" in call.json:
+            (saved,), options = call.parts(RecutOptions, "tree")
+        else:
+            saved, options = call.json, call.options(RecutOptions)
         if isinstance(saved, dict) and isinstance(saved.get("documents"), list):
             call.check_limits(saved["documents"])
         tree = DocumentTree.from_dict(saved)
@@ -94,10 +86,4 @@ def cut(call: Call) -> Any:
             return tree.draw_with(options)
         return tree.cut_with(options).to_dict()
 
-    return _sent(call.cached(compute))
-
-
-def _sent(answer: Any) -> Any:
-    if not isinstance(answer, str):
-        return answer
-    return Response(answer, mimetype="image/svg+xml" if answer.startswith("<") else "text/plain")
+    return call.cached(compute)

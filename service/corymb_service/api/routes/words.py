@@ -2,18 +2,10 @@
 
 from typing import Any
 
-from flask import Response
-
-from corymb.options.lookups import (
-    ListWordOptions,
-    NeighbourOptions,
-    SynonymOptions,
-    WordOptions,
-)
+from corymb.options.lookups import ListWordOptions, NeighbourOptions, SynonymOptions, WordOptions
 from corymb.tasks.words import word_clusters_with
-from corymb_service.api import Call, route
-from corymb_service.api.schemas import DOCUMENTS, EXAMPLE, NUMBER, TEXT, array, record
-from corymb_service.lookups import answers
+from corymb_service.api import Call, question, route
+from corymb_service.api.schemas import EXAMPLE, NUMBER, TEXT, array, record
 
 PLAIN = "text/plain"
 CLUSTER = record({"fit": NUMBER}, id=TEXT, label=TEXT, words=array(TEXT), score=NUMBER)
@@ -42,10 +34,10 @@ class ListSynonyms(SynonymOptions, ListWordOptions):
 @route("GET", "/v1/collections/<name>/words", options=StoredWords, returns=WORDS, heavy=True)
 def collection_words(call: Call, name: str) -> Any:
     """Cluster the collection's vocabulary, or give one `word`'s neighbours and clusters."""
-    options, state = call.options(StoredWords), call.store.state(name)
+    options, stored = call.options(StoredWords), call.collection(name)
     return call.cached(
-        lambda: answers.word_clusters(call.store, call.indexes, state, options).answer(options),
-        state.stamp,
+        lambda: stored.word_clusters(**options.part(WordOptions)).answer(options),
+        call.store.state(name).stamp,
     )
 
 
@@ -57,25 +49,16 @@ def collection_words(call: Call, name: str) -> Any:
     media_type=PLAIN,
     heavy=True,
 )
-def collection_synonyms(call: Call, name: str) -> Response:
+def collection_synonyms(call: Call, name: str) -> Any:
     """Give the tightest word clusters as a synonyms file for Solr or Elasticsearch, to review."""
-    options, state = call.options(SynonymOptions), call.store.state(name)
-
-    def compute() -> str:
-        words = answers.word_clusters(call.store, call.indexes, state, WordOptions())
-        return words.synonyms(options.similarity)
-
-    return Response(call.cached(compute, state.stamp), mimetype=PLAIN)
+    options, stored = call.options(SynonymOptions), call.collection(name)
+    return call.cached(
+        lambda: stored.word_clusters().synonyms(options.similarity), call.store.state(name).stamp
+    )
 
 
-@route(
-    "POST",
-    "/v1/words",
-    access="read",
-    options=ListWords,
-    body=DOCUMENTS,
-    example={"documents": EXAMPLE["documents"]},
-    returns=WORDS,
+@question(
+    "/v1/words", options=ListWords, example={"documents": EXAMPLE["documents"]}, returns=WORDS
 )
 def words(call: Call) -> Any:
     """Cluster the vocabulary of these documents, or give one `word`'s neighbours and clusters."""
@@ -87,21 +70,18 @@ def words(call: Call) -> Any:
     return call.cached(compute)
 
 
-@route(
-    "POST",
+@question(
     "/v1/synonyms",
-    access="read",
     options=ListSynonyms,
-    body=DOCUMENTS,
     example={"documents": EXAMPLE["documents"]},
     returns=TEXT,
     media_type=PLAIN,
 )
-def synonyms(call: Call) -> Response:
+def synonyms(call: Call) -> Any:
     """Give a synonyms file to review, from the documents sent."""
 
     def compute() -> str:
         documents, options = call.documents(ListSynonyms)
         return word_clusters_with(documents, options).synonyms(options.similarity)
 
-    return Response(call.cached(compute), mimetype=PLAIN)
+    return call.cached(compute)

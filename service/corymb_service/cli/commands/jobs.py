@@ -107,17 +107,17 @@ def delete(job_id: str) -> None:
 @command.command()
 def work() -> None:
     """Run the store's jobs until stopped, as `corymb serve` does."""
-    from corymb_service.jobs.runner import Runner
+    from corymb_service.jobs.runner import run_jobs
     from corymb_service.store.collections import open_store
 
     settings, stopping = Settings.load(), threading.Event()
     if not settings.max_running_jobs:
         raise click.ClickException("The setting 'max_running_jobs' is 0, so no job would run.")
-    runner = Runner(open_store(settings), settings)
+    store = open_store(settings)
+    store.expire()  # a store that cannot be used at the start is an error, and later an outage
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, lambda *_: stopping.set())
-    runner.step()  # a store that cannot be used at the start is an error, and later an outage
-    runner.run(stopping)
+    run_jobs(store, settings, stopping)
 
 
 def _lines(jobs: Sequence[dict[str, Any]]) -> list[str]:
