@@ -38,6 +38,17 @@ def spans(starts: Ints, lengths: Ints) -> Ints:
     return shifts
 
 
+def tally(majors: Ints, minors: Ints, kinds: Ints, worth: Floats) -> tuple[Ints, Ints, Floats]:
+    """The distinct pairs in order, and the summed `worth` of the `kinds`, 0 to 3, of each."""
+    cells = majors.astype(np.int64) << 32
+    cells |= minors << 2 | kinds
+    cells.sort()
+    starts = run_starts(cells >> 2)
+    sums = np.add.reduceat(worth.take(cells & 3), starts)
+    cells = cells[starts]
+    return cells >> 32, cells.astype(np.int32) >> 2, sums
+
+
 def places_in(ordered: NDArray[Any], values: NDArray[Any]) -> Ints:
     """`searchsorted`, which is several times quicker on values that are in order themselves."""
     order = values.argsort()

@@ -57,7 +57,10 @@ class _Builder:
         self.ids = [document.id for document in prepared.documents]
         self._prepared, self._explain = prepared, options.explain
         documents, corpus = prepared.documents, prepared.corpus
-        self._rules = [names_a_site(documents, prepared.tfidf, prepared.query_columns), *rules]
+        sites = names_a_site(
+            documents, prepared.links.hosts, prepared.tfidf, prepared.query_columns
+        )
+        self._rules = [sites, *rules]
         if options.banned_labels:
             self._rules.append(banned(options.banned_labels, corpus))
         self._qualifiers = qualifier_columns(documents, prepared.query, corpus)

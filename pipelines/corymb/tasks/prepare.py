@@ -1,6 +1,7 @@
 """The first half of every recipe: documents to rows that are ready to cluster."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -11,12 +12,13 @@ from corymb.documents import Document
 from corymb.options.cluster import VectorOptions
 from corymb.readers import Records, as_records
 from corymb.text.corpus import Corpus
+from corymb.text.links import Links, links_of
 from corymb.text.tokens import tokenize
 from corymb.vectors.given import given_vectors, with_vectors
 from corymb.vectors.tfidf import tfidf
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Prepared:
     """Rows have no blanks and no copies, and their order does not depend on the input's."""
 
@@ -30,6 +32,11 @@ class Prepared:
     tfidf: Sparse
     rows: Rows  # what a named method clusters: TF-IDF, or the vectors asked for
     vectors: str  # the name of those, for a result's `meta`
+
+    @cached_property
+    def links(self) -> Links:
+        """Of the originals."""
+        return links_of([self.documents[at] for at in self.originals.tolist()])
 
 
 def prepare(items: Any, options: VectorOptions, row_keys: Ints | None = None) -> Prepared:

@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 from scipy.sparse import csr_array
 
-from corymb.arrays import Ints, Sparse, positions, run_lengths, run_starts
+from corymb.arrays import Ints, Sparse, positions, run_lengths, run_starts, tally
 from corymb.documents import Document
 from corymb.text.tokens import Tokens, term_keys, tokenize
 from corymb.text.words import SITE, bare
@@ -54,15 +54,11 @@ class Corpus:
 
     def counts(self, title_weight: float = 1) -> Sparse:
         """Documents x terms, in float32. A word in a title counts `title_weight` times."""
-        cells = self.term_owners.astype(np.int64) << 32
-        cells |= self.term_columns << 1 | self.term_in_title
-        cells.sort()
-        starts = run_starts(cells >> 1)
-        weights = np.array([1, title_weight], np.float32).take(cells & 1)
-        values = np.add.reduceat(weights, starts) if len(starts) else weights
-        cells = cells[starts]
-        indptr = cells.searchsorted(np.arange(len(self) + 1) << 32).astype(np.int32)
-        columns = cells.astype(np.int32) >> 1
+        worth = np.array([1, title_weight], np.float32)
+        rows, columns, values = tally(
+            self.term_owners, self.term_columns, self.term_in_title, worth
+        )
+        indptr = rows.searchsorted(np.arange(len(self) + 1)).astype(np.int32)
         return csr_array((values, columns, indptr), shape=(len(self), len(self.keys)))
 
     def columns_of(self, text: str) -> Ints:

@@ -11,7 +11,8 @@ import numpy as np
 import regex
 
 from corymb.documents import Document
-from corymb.text.languages import CODES, FUNCTION_WORDS, LANGUAGE_BITS, language_code
+from corymb.text.foreign import in_languages
+from corymb.text.languages import CODES, FUNCTION_WORDS, LANGUAGE_BITS, LISTED, language_code
 from corymb.text.markup import strip_markup
 
 _SAMPLE_DOCUMENTS = 100
@@ -23,10 +24,6 @@ _SCRIPTS = {
     "th": regex.compile(r"\p{Thai}+"),
 }
 _ANY_SCRIPT = regex.compile(r"[\u0e00-\u0e7f\u3040-\ud7af]+")
-_LANGUAGES_OF = {
-    word: [code for code, words in FUNCTION_WORDS.items() if word in words]
-    for word in LANGUAGE_BITS
-}
 
 
 def detect_language(documents: Sequence[Document]) -> str:
@@ -80,15 +77,13 @@ def _by_script(sample: str) -> str | None:
 
 def _by_function_words(sample: str) -> str | None:
     words = sample.lower().split()
-    votes = dict.fromkeys(FUNCTION_WORDS, 0.0)
-    for word, count in Counter(filter(LANGUAGE_BITS.__contains__, words)).items():
-        # Many different function words are better evidence than one that is repeated.
-        for code in _LANGUAGES_OF[word]:
-            votes[code] += count**0.5
-    (best, most), (_, next_most) = sorted(votes.items(), key=lambda v: (-round(v[1], 6), v[0]))[:2]
-    if most >= max(2, 0.6 * len(words) ** 0.5) and most >= 1.5 * next_most:
-        return best
-    return None
+    counts = Counter(filter(LANGUAGE_BITS.__contains__, words))
+    bits = np.fromiter(map(LANGUAGE_BITS.__getitem__, counts), np.uint64)
+    # Many different function words are better evidence than one that is repeated.
+    votes = np.sqrt([*counts.values()]) @ in_languages(bits)
+    *_, next_most, most = sorted(votes.tolist())
+    is_clear = most >= max(2, 0.6 * len(words) ** 0.5, 1.5 * next_most)
+    return LISTED[votes.argmax()] if is_clear else None
 
 
 def _by_plainness(sample: str) -> str | None:

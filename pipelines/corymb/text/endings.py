@@ -25,10 +25,10 @@ class Endings:
             touched.add(ending := self._ending_of.pop(number))
             del self._titles_with[ending][number]
         numbers = list(documents)
-        for position, (*start, ending) in split_titles(list(documents.values())).items():
+        for position, (start, ending) in split_titles(list(documents.values())).items():
             touched.add(ending)
             self._ending_of[numbers[position]] = ending
-            self._titles_with[ending][numbers[position]] = hash(tuple(start))
+            self._titles_with[ending][numbers[position]] = hash(start)
         turned = {
             ending
             for ending in touched

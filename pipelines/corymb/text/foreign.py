@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from corymb.arrays import Ints, run_lengths, run_starts, spans
+from corymb.arrays import Bools, Ints, run_lengths, run_starts, spans
 from corymb.text.languages import LISTED
 from corymb.text.lexicon import Lexicon
 from corymb.text.words import STOP
@@ -10,6 +10,11 @@ from corymb.text.words import STOP
 _PRESENT_SHARE = 0.05
 _MOST_JUDGED_TOGETHER = 1000  # so that the shards of a large input read as the whole does
 _BITS = 1 << np.arange(len(LISTED), dtype=np.uint64)
+
+
+def in_languages(bits: Ints) -> Bools:
+    """Words x languages, from their `LANGUAGE_BITS`."""
+    return bits[:, None] & _BITS > 0
 
 
 def foreign_function_words(lexicon: Lexicon, words: Ints, starts: Ints, alone: bool) -> Ints:
@@ -32,7 +37,7 @@ def foreign_function_words(lexicon: Lexicon, words: Ints, starts: Ints, alone: b
     listed = bits.nonzero()[0]
     places, rows, bits = places[listed], rows[listed], bits[listed]
     firsts = run_starts(rows)
-    votes = np.add.reduceat(bits[:, None] & _BITS > 0, firsts, dtype=np.int32)
+    votes = np.add.reduceat(in_languages(bits), firsts, dtype=np.int32)
     lead = votes - own_votes[doubtful, None]
     present = (lead >= 2) & (votes == votes.max(1, keepdims=True))
     # One word is enough where the other documents show that its language is here.

@@ -1,11 +1,12 @@
 """Remembers what each run of characters means, so that known text costs one look-up a word."""
 
 import threading
-from itertools import compress, count, repeat
+from collections import defaultdict
+from itertools import compress, count, islice, repeat
 
 import numpy as np
 
-from corymb.arrays import Bools, Ints, spans
+from corymb.arrays import Bools, Ints, run_lengths, run_starts, spans
 from corymb.text.languages import LANGUAGE_BITS, LISTED
 from corymb.text.runs import Runs, find_runs
 from corymb.text.stems import fold_all, keys_of, roots_of, stem_all
@@ -34,7 +35,8 @@ class Lexicon:
         self.kinds: Ints = np.full(1, BREAK, np.uint8)
         self.language_bits: Ints = np.zeros(1, np.uint64)  # where it is a function word
         self.is_foreign: Bools = np.zeros(1, bool)  # a function word, but not here
-        self._word_numbers = {FIELD_END: 0, RUN_END: -1}
+        # A word gets its number at first sight, and is then learnt from the end of this table.
+        self._word_numbers = defaultdict(count(1).__next__, {RUN_END: -1, FIELD_END: 0})
 
         self._count = 1  # of runs. Run 0 is empty, and stands in the free slots
         self._hashes: Ints = np.zeros(1, np.uint64)
@@ -62,30 +64,31 @@ class Lexicon:
     def read_known(self, text: str) -> list[int] | None:
         """Like `read`, but quicker for a few words, and None unless all are plain and known."""
         words = text.split()
-        if text.isascii() and "".join(words).isalnum() and self._word_numbers.keys() >= set(words):
-            return [self._word_numbers[word] for word in words]
-        return None
+        known = len(self.spellings)
+        numbers = [self._word_numbers.get(word, known) for word in words]
+        is_plain = text.isascii() and "".join(words).isalnum()
+        return numbers if is_plain and max(numbers) < known else None
 
     def _look_up(self, runs: Runs, chosen: Ints) -> Ints:
         hashes = runs.hashes[chosen]
         if len(hashes) < _FEW and None not in (found := [*map(self._crowded.get, hashes.tolist())]):
             return np.array(found)
-        hashes, inverse = np.unique(hashes, return_inverse=True)
+        order = hashes.argsort()
+        starts = run_starts(hashes[order])
+        hashes, examples = hashes[order[starts]], chosen[order[starts]]
         numbers = self._slots.take(_slots_of(hashes)).astype(np.intp)
         taken = ((numbers > 0) & (self._hashes.take(numbers) != hashes)).nonzero()[0]
         numbers[taken] = np.fromiter(map(self._crowded.get, hashes[taken].tolist(), repeat(0)), int)
         new = (numbers == 0).nonzero()[0]
         if len(new):
-            examples = np.empty(len(hashes), np.intp)
-            examples[inverse] = chosen
-            texts = runs.texts(examples[new])
-            is_word = np.fromiter(map(str.isalnum, texts), bool)
-            is_word &= np.fromiter(map(str.isascii, texts), bool)
-            new = np.concatenate([new[is_word], new[~is_word]])
+            plain, others, is_plain = runs.texts(examples[new])
+            new = np.concatenate([new[is_plain], new[~is_plain]])
             numbers[new] = len(self) + np.arange(len(new))
-            words, others = (list(compress(texts, part.tolist())) for part in (is_word, ~is_word))
-            self._learn_runs(words, others, hashes[new])
-        return numbers[inverse]
+            self._learn_runs(plain, others)
+            self._publish(hashes[new])
+        of_chosen = np.empty_like(order)
+        of_chosen[order] = numbers.repeat(run_lengths(starts, len(order)))
+        return of_chosen
 
     def _publish(self, hashes: Ints) -> None:
         """Numbers new runs. Each gets its slot if that is free."""
@@ -97,32 +100,33 @@ class Lexicon:
         left = self._slots.take(slots) != numbers
         self._crowded.update(zip(hashes[left].tolist(), numbers[left].tolist(), strict=True))
 
-    def _learn_runs(self, plain: list[str], others: list[str], hashes: Ints) -> None:
+    def _learn_runs(self, plain: list[str], others: list[str]) -> None:
         """Each of the `plain` runs is one word as it stands."""
         words = plain + split_words(others, self.language)
-        numbers = np.fromiter(map(self._word_numbers.get, words, repeat(-2)), np.int32)
-        unknown = numbers == -2
-        if new := list(compress(words, unknown.tolist())):
-            numbered = dict(zip(dict.fromkeys(new), count(len(self.spellings))))
-            self._learn_words(list(numbered))
-            self._word_numbers |= numbered
-            numbers[unknown] = np.fromiter(map(numbered.__getitem__, new), np.int32)
-        ends = np.concatenate(
-            [np.arange(len(plain)) + 1, (numbers < 0).nonzero()[0] - np.arange(len(others))]
-        )
-        known = len(self)
-        used = int(self._run_bounds[known])
-        self._run_words = _extended(self._run_words, used, numbers[numbers >= 0])
-        self._run_bounds = _extended(self._run_bounds, known + 1, used + ends)
-        self._publish(hashes)
+        numbers = np.fromiter(map(self._word_numbers.__getitem__, words), np.int32, len(words))
+        if new := len(self._word_numbers) - 1 - len(self.spellings):
+            self._learn_words(list(islice(reversed(self._word_numbers), new))[::-1])
+        is_end = numbers < 0
+        is_kept = ~is_end
+        is_break = is_kept & (self.kinds.take(numbers) == BREAK)
+        # A row of dashes is one break.
+        is_kept[len(plain) + 1 :] &= ~(is_break[1:] & is_break[:-1])[len(plain) :]
+        is_end[: len(plain)] = True
+        used = int(self._run_bounds[len(self)])
+        self._run_words = _extended(self._run_words, used, numbers[is_kept])
+        ends = used + is_kept.cumsum()[is_end]
+        self._run_bounds = _extended(self._run_bounds, len(self) + 1, ends)
 
     def _learn_words(self, words: list[str]) -> None:
-        readable = [word if len(word) <= _LONGEST_WORD else "" for word in words]
+        readable = words
+        if max(map(len, words)) > _LONGEST_WORD:
+            readable = [word if len(word) <= _LONGEST_WORD else "" for word in words]
         folded = fold_all(readable, self.language)
         stems = stem_all(folded, self.language)
         keys = keys_of(stems)
-        bits = np.fromiter(map(LANGUAGE_BITS.get, folded, repeat(0)), np.uint64)
-        bits[list(compress(count(), map(ACRONYMS.__contains__, words)))] = 0
+        bits = np.zeros(len(words), np.uint64)
+        for at in compress(count(), map(LANGUAGE_BITS.__contains__, folded)):
+            bits[at] = 0 if words[at] in ACRONYMS else LANGUAGE_BITS[folded[at]]
         kinds = kinds_of(folded)
         if self.language in LISTED:
             kinds[bits & 1 << LISTED.index(self.language) > 0] = STOP
@@ -132,7 +136,7 @@ class Lexicon:
         self.kinds = _extended(self.kinds, known, kinds)
         self.language_bits = _extended(self.language_bits, known, bits)
         self.is_foreign = _extended(self.is_foreign, known, (bits > 0) & (kinds != STOP))
-        self.stems += stems
+        self.stems[known:] = stems
         self.spellings += words
 
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from corymb.arrays import Ints, spans
+from corymb.arrays import Bools, Ints, spans
 
 _SPACE, _LETTER, _MARK, _MARK_AT_END = range(4)
 _CLASSES = bytes(
@@ -21,6 +21,7 @@ _CLASSES = bytes(
     else _LETTER
     for byte in range(256)
 )
+_IS_PLAIN = np.array([bytes([byte]).isalnum() or byte == ord("\n") for byte in range(256)])
 _MASKS = np.array([256**length - 1 for length in range(9)], np.uint64)
 # Secret, so that nobody can write a run that passes for another in a shared lexicon.
 _SEED, _FIRST, _SECOND = np.array([secrets.randbits(64) | 1 for _ in range(3)], np.uint64)
@@ -32,12 +33,17 @@ class Runs(NamedTuple):
     ends: Ints
     hashes: Ints
 
-    def texts(self, chosen: Ints) -> list[str]:
+    def texts(self, chosen: Ints) -> tuple[list[str], list[str], Bools]:
+        """The chosen runs of only ASCII letters and digits, the others, and which is which."""
         # The byte after each run becomes the separator.
         lengths = self.ends[chosen] - self.starts[chosen] + 1
+        ends = lengths.cumsum()
         joined = np.frombuffer(self.data, np.uint8)[spans(self.starts[chosen], lengths)]
-        joined[lengths.cumsum() - 1] = ord("\n")
-        return joined.tobytes().decode().split("\n")[:-1]
+        joined[ends - 1] = ord("\n")
+        is_plain = np.logical_and.reduceat(_IS_PLAIN.take(joined), ends - lengths)
+        in_plain = is_plain.repeat(lengths)
+        plain, others = (joined[part].tobytes().decode() for part in (in_plain, ~in_plain))
+        return plain.split(), others.split("\n")[:-1], is_plain
 
 
 def find_runs(text: str) -> Runs:

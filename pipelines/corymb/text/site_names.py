@@ -3,23 +3,13 @@
 import re
 from collections import Counter
 from collections.abc import Container, Sequence
-from itertools import compress
 
 from corymb.documents import Document
+from corymb.text.links import links_of
 
-_SEPARATOR = re.compile(r" (?:[-–—|｜·•»]|::|--) ")
-_MARK = re.compile(r"[-–—|｜·•»:] ")  # a quicker search for what may be a separator
-_URL = re.compile(r"\n(?:https?://)?(?:www\.)?([^/?#:\n]*)(.{0,200})")
-_LONGEST_NAME = 50
 USUAL_ENDING = 3  # titles that must share an ending for it to be a name with no other evidence
-
-
-def split_urls(urls: Sequence[str]) -> list[tuple[str, str]]:
-    """Each link's host, without `www.`, and the rest of it, in lower case."""
-    lines = "\n".join(urls)
-    if lines.count("\n") >= len(urls):
-        lines = "\n".join([url.replace("\n", " ") for url in urls])
-    return _URL.findall(f"\n{lines}".lower())
+_LAST_PART = re.compile(r"(.*) (?:[-–—|｜·•»]|::|--) (.*)", re.DOTALL)
+_LONGEST_NAME = 50
 
 
 def titles_without_sites(
@@ -31,32 +21,28 @@ def titles_without_sites(
     """
     split = split_titles(documents)
     if site_names is None:
-        endings = Counter(parts[-1] for parts in set(map(tuple, split.values())))
+        endings = Counter([ending for _, ending in set(split.values())])
         site_names = {ending for ending, count in endings.items() if count >= USUAL_ENDING}
-    unsure = [index for index, parts in split.items() if parts[-1] not in site_names]
-    hosts = split_urls([documents[index].url for index in unsure])
-    for index, (host, _) in zip(unsure, hosts, strict=False):
-        if not _names(split[index][-1], host + documents[index].source):
-            del split[index]
-    return {index: " | ".join(parts[:-1]) for index, parts in split.items()}
+    if unsure := [index for index, (_, ending) in split.items() if ending not in site_names]:
+        chosen = [documents[index] for index in unsure]
+        names = _squashed([split[index][1].partition(",")[0] for index in unsure])
+        hosts = zip(links_of(chosen).hosts, chosen, strict=True)
+        origins = _squashed([host + document.source for host, document in hosts])
+        for index, name, origin in zip(unsure, names, origins, strict=True):
+            if len(name := name.removeprefix("the")) < 3 or name not in origin:
+                del split[index]
+    return {index: start for index, (start, _) in split.items()}
 
 
-def split_titles(documents: Sequence[Document]) -> dict[int, list[str]]:
-    """The parts of the titles that may end in a site's name. A short text can be a title."""
+def split_titles(documents: Sequence[Document]) -> dict[int, tuple[str, str]]:
+    """The start and ending of titles that may end in a site's name. A short text can be a title."""
     titles = [d.title or (d.text if len(d.text) < 200 else "") for d in documents]
     return {
-        index: parts
-        for index, title in compress(enumerate(titles), map(_MARK.search, titles))
-        if len(parts := _SEPARATOR.split(title)) > 1
-        and len(parts[-1]) <= _LONGEST_NAME
-        and parts[0].strip()
+        index: (parts[1], parts[2])
+        for index, parts in enumerate(map(_LAST_PART.match, titles))
+        if parts and len(parts[2]) <= _LONGEST_NAME and parts[1].strip()
     }
 
 
-def _names(ending: str, origin: str) -> bool:
-    name = _squashed(ending.partition(",")[0]).removeprefix("the")
-    return len(name) > 2 and name in _squashed(origin)
-
-
-def _squashed(name: str) -> str:
-    return name.lower().replace(" ", "").replace(".", "").replace("-", "")
+def _squashed(names: list[str]) -> list[str]:
+    return [name.lower().replace(" ", "").replace(".", "").replace("-", "") for name in names]

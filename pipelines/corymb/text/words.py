@@ -51,7 +51,8 @@ _ELIDING = ("fr", "it", "ca")
 _KOREAN_PARTICLE = regex.compile(
     r"(?<=\p{Hangul}{2})(?:에서는|에서|에게|에는|으로|부터|까지|[은는을를의에와])(?!\S)"
 )
-_JAPANESE_ENDING = regex.compile(r"\p{Hiragana}{1,2}")
+_HIRAGANA = [chr(code) for code in (*range(0x3041, 0x3097), 0x309D, 0x309E)]
+_JAPANESE_ENDINGS = frozenset(first + second for first in _HIRAGANA for second in ("", *_HIRAGANA))
 _INVISIBLE = re.compile("[\u00ad\u200b\u200e\u200f\u2060\ufeff\u0640]")
 
 
@@ -74,8 +75,13 @@ def split_words(runs: list[str], language: str) -> list[str]:
 
 def kinds_of(folded: list[str]) -> Ints:
     """The kinds of words in lower case, apart from a language's list of function words."""
-    kinds = [WORD if word.isalpha() and word < "\u3041" else _kind(word) for word in folded]
-    return np.array(kinds, np.uint8)
+    kinds = np.full(len(folded), WORD, np.uint8)
+    is_word = np.fromiter(map(str.isalpha, folded), bool, len(folded))
+    others = (~is_word).nonzero()[0]
+    kinds[others] = [_kind(folded[at]) for at in others.tolist()]
+    if max(folded) >= "\u3041":
+        kinds[np.fromiter(map(_JAPANESE_ENDINGS.__contains__, folded), bool)] = STOP
+    return kinds
 
 
 def _kind(word: str) -> int:
@@ -83,7 +89,7 @@ def _kind(word: str) -> int:
         return NUMBER
     if not word:
         return BREAK
-    if word == "&" or (not word.isascii() and _JAPANESE_ENDING.fullmatch(word)):
+    if word == "&":
         return STOP
     if "@" in word or ("." in word and _is_host(word)):
         return SITE

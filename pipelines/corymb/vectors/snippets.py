@@ -1,14 +1,13 @@
 """Vectors for short result lists, where every shared scrap of a word or a link must count."""
 
-from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 from scipy.sparse import coo_array
 
-from corymb.arrays import Bools, Floats, Ints, Rows, places_in, run_lengths, run_starts
+from corymb.arrays import Bools, Floats, Ints, Rows, places_in, run_lengths, run_starts, tally
 from corymb.text.corpus import Corpus
-from corymb.text.site_names import split_urls
+from corymb.text.links import Links
 from corymb.text.stems import ROOT_LENGTH
 from corymb.text.vague import vague_columns
 from corymb.vectors.tfidf import QUERY_WEIGHT, inverse_frequency
@@ -28,10 +27,10 @@ _STEP = 2.0**-11
 class _Uses(NamedTuple):
     rows: Ints
     columns: Ints
-    amounts: Floats
+    places: Ints  # 0 in a text or a path, 1 in a title, 2 in a host
 
 
-def snippet_rows(corpus: Corpus, urls: Sequence[str], query_columns: Ints) -> tuple[Rows, Rows]:
+def snippet_rows(corpus: Corpus, links: Links, query_columns: Ints) -> tuple[Rows, Rows]:
     """Rows whose products are cosines, and those of their columns that spell the query.
 
     A term's root, its first few letters, finds it inside links. Outside English, where stemmers
@@ -54,15 +53,14 @@ def snippet_rows(corpus: Corpus, urls: Sequence[str], query_columns: Ints) -> tu
     coverage = np.minimum(uses[query_columns] / len(corpus), 1)
     of_spellings[query_columns] = QUERY_SPELLING_WEIGHT * coverage
 
-    amounts = np.array([1, TITLE_WEIGHT]).take(corpus.term_in_title)
     is_query = np.zeros(len(order), bool)
     is_query[query_columns] = True
     found = [
-        _Uses(corpus.term_owners, counted_as.take(corpus.term_columns), amounts),
+        _Uses(corpus.term_owners, counted_as.take(corpus.term_columns), corpus.term_in_title),
         _spellings(corpus, is_query),
     ]
-    if any(urls):
-        found.append(_in_links(urls, own_roots[order[starts]], heads))
+    if any(links.hosts) or any(links.paths):
+        found.append(_in_links(links, own_roots[order[starts]], heads))
     weights = np.concatenate([of_terms, of_spellings.take(corpus.column_of_spelling)])
     joined = _Uses(*map(np.concatenate, zip(*found, strict=True)))
     rows, is_kept = _weighted(joined, weights, len(corpus))
@@ -76,22 +74,18 @@ def _spellings(corpus: Corpus, is_query: Bools) -> _Uses:
     """Their columns follow the terms'. Titles capitalize the query whatever it means."""
     kept = (is_query.take(corpus.term_columns) & corpus.term_in_title == 0).nonzero()[0]
     columns = corpus.term_spellings[kept] + len(corpus.keys)
-    return _Uses(corpus.term_owners[kept], columns, np.ones(len(kept)))
+    return _Uses(corpus.term_owners[kept], columns, np.zeros(len(kept), np.uint8))
 
 
 def _weighted(uses: _Uses, weights: Floats, count: int) -> tuple[Rows, Bools]:
     """Unit rows without the columns that only one row has, and which columns those kept are."""
-    cells = uses.columns << 32 | uses.rows
-    order = cells.argsort()
-    starts = run_starts(cells[order])
-    cells = cells[order[starts]]
-    columns, rows = cells >> 32, cells & 0xFFFFFFFF
+    rows, columns, amounts = tally(*uses, np.array([1, TITLE_WEIGHT, HOST_WORD_WEIGHT]))
+    columns = columns.astype(np.intp)
     holders = np.bincount(columns, minlength=len(weights))
     is_shared = holders > 1
     rarity = inverse_frequency(np.arange(count + 1), count) ** RARITY_POWER
     rarity[1] *= LONE_WEIGHT
-    values = np.log1p(np.add.reduceat(uses.amounts[order], starts))
-    values *= (weights * rarity.take(holders))[columns]
+    values = np.log1p(amounts) * (weights * rarity.take(holders))[columns]
     values *= (1 / _STEP / np.sqrt(np.bincount(rows, values**2)))[rows]
 
     kept, numbers = is_shared[columns].nonzero()[0], is_shared.cumsum() - 1
@@ -104,9 +98,9 @@ def _weighted(uses: _Uses, weights: Floats, count: int) -> tuple[Rows, Bools]:
     return matrix, is_shared
 
 
-def _in_links(urls: Sequence[str], roots: Ints, heads: Ints) -> _Uses:
+def _in_links(links: Links, roots: Ints, heads: Ints) -> _Uses:
     """The roots in hosts and paths. A host itself is no topic."""
-    hosts, paths = zip(*split_urls(urls), strict=True)
+    hosts, paths = links
     text = "\n".join(paths).replace("html", "").replace("wiki", "").replace("index", "")
     text = "\n".join([*hosts, text])
     data = (text + "\0" * ROOT_LENGTH).encode("utf-16-le", "replace")
@@ -115,11 +109,11 @@ def _in_links(urls: Sequence[str], roots: Ints, heads: Ints) -> _Uses:
     is_letter = letters >= ord("a")
     # Words run together in a host, so a root may start anywhere in it.
     may_start = is_letter.copy()
-    path_start = line_ends[len(urls) - 1]
+    path_start = line_ends[len(hosts) - 1]
     may_start[path_start + 1 :] &= ~is_letter[path_start:-1]
     starts = may_start.nonzero()[0]
     windows = np.ndarray(len(letters) - ROOT_LENGTH + 1, "<u8", data, strides=(2,))[starts]
     columns = places_in(roots, windows)
     known = (roots.take(columns, mode="clip") == windows).nonzero()[0]
-    in_path, rows = np.divmod(line_ends.searchsorted(starts[known]), len(urls))
-    return _Uses(rows, heads[columns[known]], np.where(in_path, 1, HOST_WORD_WEIGHT))
+    in_path, rows = np.divmod(line_ends.searchsorted(starts[known]), len(hosts))
+    return _Uses(rows, heads[columns[known]], 2 - 2 * in_path)

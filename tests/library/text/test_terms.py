@@ -139,7 +139,7 @@ def test_the_word_cache_is_bounded(monkeypatch):
 @given(st.lists(st.text("ab", min_size=1, max_size=30), max_size=30))
 def test_runs_hash_alike_only_if_equal(words):
     runs = find_runs(" ".join(words))
-    assert runs.texts(np.arange(len(words))) == words
+    assert runs.texts(np.arange(len(words)))[0] == words
     pairs = set(zip(words, runs.hashes.tolist(), strict=True))
     assert len(pairs) == len(set(words)) == len(set(runs.hashes.tolist()))
 

@@ -1,6 +1,5 @@
 """Where documents come from is not what they are about."""
 
-import re
 from collections import Counter
 from collections.abc import Sequence
 
@@ -9,13 +8,12 @@ from corymb.documents import Document, plain_name
 from corymb.labels.candidates import Phrase
 from corymb.labels.rules import Rule
 
-_HOST = re.compile(r"//([^/?#:\s]+)")
 
-
-def names_a_site(documents: Sequence[Document], rows: Sparse, query_columns: Ints) -> Rule:
+def names_a_site(
+    documents: Sequence[Document], hosts: Sequence[str], rows: Sparse, query_columns: Ints
+) -> Rule:
     """A name counts as a site's if that site has at least half as many documents as the name."""
-    hosts = _HOST.findall(" ".join([document.url for document in documents]))
-    sites = Counter(" ".join(hosts).lower().replace("-", "").replace(".", " ").split())
+    sites = Counter(" ".join(hosts).replace("-", "").replace(".", " ").split())
     sites.update([plain_name(document.source) for document in documents if document.source])
     frequency = column_sizes(rows)
     query = query_columns.tolist()
