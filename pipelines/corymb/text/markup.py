@@ -12,6 +12,7 @@ _BLOCK = frozenset(
     "h6 head header hr html img li main nav ol p pre section table tbody td th thead title tr "
     "ul".split()
 )
+_UNCLOSED = frozenset("br dd dt hr li p td th tr wbr".split())  # HTML needs no end tag for these
 
 # No pattern crosses a NUL, so that many texts can be joined by one and stripped at once.
 _ENTITY = re.compile(r"&(?:amp;)*(#\d{1,7}|#[xX][0-9a-fA-F]{1,6}|[a-zA-Z][a-zA-Z0-9]{1,31});")
@@ -40,12 +41,19 @@ def _replace_tag(tag: re.Match[str]) -> str:
     lowered = name.lower() if name.isupper() else name  # `List<Table>` holds no tag
     if rest.strip(" /") and "=" not in rest:
         return tag[0]  # as in `a<b and c>d`
-    if lowered in _INLINE:
-        return ""
-    if closing or rest or lowered in _BLOCK:
-        return "\n\n"
-    nearby = tag.string[tag.end() : tag.end() + 2000].partition("\0")[0]
-    return " " if f"</{name}>" in nearby else tag[0]
+    if not closing and not rest and _is_text(tag, lowered):
+        return tag[0]
+    return "" if lowered in _INLINE else "\n\n"
+
+
+def _is_text(tag: re.Match[str], name: str) -> bool:
+    """Whether a bare tag belongs to the text, as in `List<String>` or "Why <table> is back"."""
+    text, (start, end) = tag.string, tag.span()
+    is_html = name in _INLINE or name in _BLOCK
+    stands_apart = text[start - 1 : start] in " \0" and text[end : end + 1] in " ,.:;?!"
+    if is_html and (name in _UNCLOSED or not stands_apart):
+        return False
+    return ("</" if is_html else f"</{tag[2]}>") not in text[end : end + 2000].partition("\0")[0]
 
 
 def excerpt(text: str, characters: int) -> str:

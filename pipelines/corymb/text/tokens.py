@@ -21,7 +21,10 @@ from corymb.text.words import SITE, STOP
 
 _BLOCK_CHARACTERS = 1 << 19  # a block's arrays stay in the processor's cache
 _BREAK = " . "
-_FEED_FURNITURE = ("Continue reading", "Read more", "Read the full post", "appeared first on")
+_FURNITURE = (
+    *("Continue reading", "Read more", "Read the full post", "appeared first on"),
+    *("All rights reserved", "All Rights Reserved"),
+)
 _LINK = re.compile(r"https?://[!#-;=?-~]*")
 
 
@@ -106,7 +109,7 @@ def read_words(texts: Sequence[str], lexicon: Lexicon) -> Ints:
         if text.count(FIELD_END) > len(block):
             text = f" {FIELD_END} ".join([*(one.replace(FIELD_END, " ") for one in block), ""])
         text = strip_markup(text)
-        for furniture in _FEED_FURNITURE:
+        for furniture in _FURNITURE:
             text = text.replace(furniture, _BREAK)
         if "://" in text:
             text = _LINK.sub(_BREAK, text)
@@ -122,7 +125,7 @@ def term_keys(texts: Sequence[str], lexicon: Lexicon) -> Ints:
     """The keys of the terms in a few short texts, such as a query."""
     # The shortcut saves a thirtieth of a request, but must read as `read_words` does.
     text = " ".join(texts)
-    known = None if any(part in text for part in _FEED_FURNITURE) else lexicon.read_known(text)
+    known = None if any(part in text for part in _FURNITURE) else lexicon.read_known(text)
     words = read_words(texts, lexicon) if known is None else np.array(known)
     return lexicon.keys[words[lexicon.kinds[words] >= SITE]]
 

@@ -34,6 +34,12 @@ def terms(*texts, language="auto", **options):
         ("&lt;p class='x'&gt;news&lt;/p&gt;", {"news"}),
         ("<script>var hidden</script><!-- note -->shown", {"shown"}),
         ("the <script> tag fails", {"script", "tag", "fails"}),
+        ("Why <table> and <b> return", {"table", "b", "return"}),
+        (
+            "<div> closed </div> line <br> item <li> cut <b>short",
+            {"closed", "line", "item", "cut", "short"},
+        ),
+        ("Reefs. All Rights Reserved", {"Reefs"}),
         ("see https://example.org/page?id=1 today", {"see", "today"}),
         ("hy\u00adphen\u00a0nul\0byte\ud800", {"hyphen", "nul", "byte"}),
     ],
