@@ -122,19 +122,19 @@ class Collection(Lookups):
 
     def stories(self, **options: Any) -> Json:
         """A page of news stories, with the options of `corymb.options.stories.StoryOptions`."""
-        from corymb_service.store.stories import list_stories
+        from corymb_service.store.stories.listing import list_stories
 
         return list_stories(self.store, self.name, StoryOptions.parse(options))
 
     def story(self, story_id: str | int) -> Json:
         """The story with this id, or the one that it has merged into, or NotFoundError."""
-        from corymb_service.store.stories import get_story
+        from corymb_service.store.stories.listing import get_story
 
         return get_story(self.store, self.name, story_id)
 
     def topics(self, **options: Any) -> Json:
         """The stories rolled up into broader topics: a result whose documents are their ids."""
-        from corymb_service.store.stories import list_topics
+        from corymb_service.store.stories.listing import list_topics
 
         return list_topics(self.store, self.name, TopicOptions.parse(options))
 

@@ -53,7 +53,7 @@ class WordClusters:
         self.language = index.language
         slots = index.in_order()
         slots = slots[index.lengths.values[slots].clip(0, _TOKENS_READ).cumsum() <= MOST_TOKENS]
-        corpus = Corpus(index.tokens(slots, _TOKENS_READ))
+        corpus = Corpus(index.texts.of_rows(slots, _TOKENS_READ))
         self._words = words = vocabulary(corpus, options.vocabulary)
         self._row_of = {keys: row for row, keys in enumerate(words.keys)}
 

@@ -3,15 +3,18 @@
 `terms` holds each token's term, or -1. A pair is one number: `first * size + second`.
 """
 
+from collections.abc import Sequence
 from typing import Literal
 
 import numpy as np
 
 from corymb.arrays import Ints
+from corymb.text.words import join_words
 
 Measure = Literal["likelihood_ratio", "pmi", "chi_sq", "student_t", "dice"]
 
 FEWEST_USES = 3  # rarer pairs top most measures by luck
+_PLACES_READ = 20
 
 
 def adjacent_terms(terms: Ints, size: int) -> tuple[Ints, Ints]:
@@ -19,6 +22,13 @@ def adjacent_terms(terms: Ints, size: int) -> tuple[Ints, Ints]:
     first, second = terms[:-1], terms[1:]
     places = np.flatnonzero((first >= 0) & (second >= 0) & (first != second))
     return places, first[places].astype(np.int64) * size + second[places]
+
+
+def usual_spelling(spellings: Sequence[str], words: Ints, places: Ints) -> str:
+    """How a pair is mostly written, by the first of the places where it starts."""
+    some = places[:_PLACES_READ]
+    forms = list(zip(words[some].tolist(), words[some + 1].tolist(), strict=True))
+    return join_words([spellings[word] for word in max(forms, key=forms.count)])
 
 
 def best_pairs(terms: Ints, pairs: Ints, size: int, count: int, measure: Measure) -> Ints:

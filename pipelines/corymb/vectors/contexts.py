@@ -6,12 +6,12 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from corymb import progress
-from corymb.arrays import Floats, Ints, Sparse, largest, positions, run_starts, unit
-from corymb.text.collocations import adjacent_terms, best_pairs
+from corymb.arrays import Floats, Ints, Sparse, groups_of, largest, positions, run_starts, unit
+from corymb.text.collocations import adjacent_terms, best_pairs, usual_spelling
 from corymb.text.corpus import Corpus
-from corymb.text.words import WORD, join_words
+from corymb.text.words import WORD
 from corymb.vectors.dense import centred, lsa
-from corymb.vectors.index import word_meanings
+from corymb.vectors.meanings import word_meanings
 from corymb.vectors.piece_table import LANGUAGE
 
 WINDOW = 5  # words on each side, function words not counted
@@ -21,6 +21,8 @@ MEANING_SHARE = 0.4  # of a cosine, for English
 _PHRASE_SHARE = 0.1  # of the vocabulary, at most
 _PHRASE_BOND = 0.3  # the share of its rarer word's uses that a phrase must hold
 _CONTEXT_SMOOTHING = 0.75  # keeps rare contexts from seeming telling
+
+Named = tuple[str, tuple[int, ...]]  # a spelling, and the keys of its terms
 
 
 class Vocabulary(NamedTuple):
@@ -35,7 +37,7 @@ class Vocabulary(NamedTuple):
 
 def vocabulary(corpus: Corpus, size: int) -> Vocabulary:
     terms = np.where(corpus.tokens.kinds == WORD, corpus.columns, -1)
-    phrases, spellings = _join_phrases(corpus, terms, int(size * _PHRASE_SHARE))
+    phrases = _join_phrases(corpus, terms, int(size * _PHRASE_SHARE))
     places = np.flatnonzero(terms >= 0)
     terms, owners = terms[places], corpus.tokens.owners()[places]
     cells = np.sort(owners.astype(np.int64) << 32 | terms)
@@ -57,14 +59,9 @@ def vocabulary(corpus: Corpus, size: int) -> Vocabulary:
         for gap in range(1, WINDOW + 1)
     )
     progress.report("Counting contexts", 1, 2)
-    single = len(corpus.keys)
-    names = corpus.spellings(chosen.clip(0, single - 1))
-    keys: list[tuple[int, ...]] = [
-        (key,) for key in corpus.keys[chosen.clip(0, single - 1)].tolist()
-    ]
-    for at in np.flatnonzero(chosen >= single).tolist():
-        names[at] = spellings[chosen[at] - single]
-        keys[at] = tuple(corpus.keys[list(divmod(phrases[chosen[at] - single], single))].tolist())
+    named: list[Named] = list(zip(corpus.spellings(), zip(corpus.keys.tolist()), strict=True))
+    named += phrases
+    names, keys = zip(*(named[term] for term in chosen.tolist()), strict=True)
     vectors = _embedded(around)
     if corpus.language == LANGUAGE:
         known = centred(word_meanings(names))
@@ -79,8 +76,8 @@ def vocabulary(corpus: Corpus, size: int) -> Vocabulary:
     )
 
 
-def _join_phrases(corpus: Corpus, terms: Ints, most: int) -> tuple[Ints, list[str]]:
-    """Gives each collocation a term of its own, after the corpus's. Returns pairs and spellings."""
+def _join_phrases(corpus: Corpus, terms: Ints, most: int) -> list[Named]:
+    """Gives each collocation a term of its own in `terms`, numbered after the corpus's."""
     size = len(corpus.keys)
     places, pairs = adjacent_terms(terms, size)
     uses = np.bincount(terms[terms >= 0], minlength=size)
@@ -88,19 +85,16 @@ def _join_phrases(corpus: Corpus, terms: Ints, most: int) -> tuple[Ints, list[st
     rarer = np.minimum(uses[distinct // max(size, 1)], uses[distinct % max(size, 1)])
     bound = ((together >= _PHRASE_BOND * rarer) & (together >= 5))[inverse]
     if not bound.any():
-        return pairs[:0], []
+        return []
     phrases = np.sort(best_pairs(terms, pairs[bound], size, most, "likelihood_ratio"))
     found = positions(pairs, phrases)
     places, found = places[found >= 0], found[found >= 0]
     written, words = corpus.tokens.lexicon.spellings, corpus.tokens.words
-    spellings = []
-    for phrase in range(len(phrases)):
-        some = places[found == phrase][:20].tolist()
-        forms = [join_words([written[words[at]], written[words[at + 1]]]) for at in some]
-        spellings.append(max(forms, key=forms.count))
+    spellings = [usual_spelling(written, words, places[uses]) for uses in groups_of(found)]
     free = np.diff(places, prepend=-2) > 1  # of two that overlap, the first
     terms[places[free]], terms[places[free] + 1] = size + found[free], -1
-    return phrases, spellings
+    keys = corpus.keys[np.column_stack(np.divmod(phrases, size))].tolist()
+    return list(zip(spellings, map(tuple, keys), strict=True))
 
 
 def _pairs(words: Ints, allowed: np.ndarray, gap: int, size: int) -> Sparse:

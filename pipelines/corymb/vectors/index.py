@@ -8,25 +8,23 @@ from collections.abc import Mapping, Sequence
 from typing import Self
 
 import numpy as np
-from scipy.sparse import csr_array
 from xxhash import xxh3_64_intdigest
 
-from corymb.arrays import Bools, Floats, Ints, run_starts, spans, unit
+from corymb.arrays import Bools, Floats, Ints
 from corymb.documents import Document, DocumentId
 from corymb.text.corpus import Corpus
 from corymb.text.detection import detect_language
 from corymb.text.endings import Endings
 from corymb.text.languages import language_code
 from corymb.text.lexicon import Lexicon, lexicon_for
-from corymb.text.tokens import Tokens, tokenize
-from corymb.text.words import SITE, bare
+from corymb.text.tokens import tokenize
+from corymb.vectors.growing import Growing
+from corymb.vectors.meanings import WIDTH, Meanings
 from corymb.vectors.piece_table import LANGUAGE
-from corymb.vectors.postings import Growing, Postings
+from corymb.vectors.postings import Postings, Texts
 from corymb.vectors.tfidf import TITLE_WEIGHT
 
 SATURATION, LENGTH_DAMPING = 1.5, 0.7  # BM25's k1 and b
-WIDTH = 128  # of the word vectors
-_LONGEST_WORD = 64
 _BYTES_AT_FIRST, _BYTES_PER_RUN, _BYTES_PER_DOCUMENT = 4 << 20, 400, 200  # beside the arrays
 
 
@@ -39,8 +37,8 @@ class Index:
         """An index that is to last needs a lexicon of its own: the shared ones are replaced."""
         self.lexicon = lexicon
         self.stop_words = stop_words
-        self.has_vectors = vectors and lexicon.language == LANGUAGE
-        self.postings = Postings()
+        self.postings, self.texts = Postings(), Texts(lexicon)
+        self.meanings = Meanings(WIDTH if vectors and lexicon.language == LANGUAGE else 0)
         self.slot_of: dict[int, int] = {}
         # By slot. The slot of a document that has gone stays, with a length of 0.
         self.ids: list[DocumentId] = []
@@ -48,18 +46,11 @@ class Index:
         self.fingerprints = Growing(np.uint64)
         self._wordings = Growing(np.uint64)  # hashes that tell copies apart
         self.lengths = Growing(np.int64)
-        self._vectors = Growing(np.int8, WIDTH)
-        self._first_token, self._field_sizes = Growing(np.int64), Growing(np.int32, 2)
-        self._words, self._kinds = Growing(np.int32), Growing(np.uint8)
         # By term.
         self.keys, self.kinds = Growing(np.uint64), Growing(np.uint8)
         self.frequency, self.uses = Growing(np.int64), Growing(np.int64)
         self._term_of_key: dict[int, int] = {}
-        # By word of the lexicon, for those that have been terms here.
-        self.term_of_word, self._meaning_of_word = Growing(np.int32), Growing(np.int32)
-        self._meanings = Growing(np.float16, WIDTH)
-        self._meanings.extend(np.zeros((1, WIDTH)))  # for a word that has none yet
-
+        self.term_of_word = Growing(np.int32)  # by the lexicon's words, if they were terms here
         self._endings = Endings()
         self._total()
 
@@ -88,9 +79,9 @@ class Index:
     @property
     def nbytes(self) -> int:
         """About how much memory it holds."""
-        arrays = (part for part in vars(self).values() if isinstance(part, Growing | Postings))
+        arrays = (getattr(part, "nbytes", 0) for part in vars(self).values())
         objects = _BYTES_PER_RUN * len(self.lexicon) + _BYTES_PER_DOCUMENT * len(self.ids)
-        return _BYTES_AT_FIRST + objects + sum(part.nbytes for part in arrays)
+        return _BYTES_AT_FIRST + objects + sum(arrays)
 
     def update(self, changes: Mapping[int, Document | None]) -> set[int]:
         """Adds, replaces or (for None) removes documents.
@@ -121,9 +112,8 @@ class Index:
         """Each slot's BM25 score. The weights include the terms' inverse frequency."""
         scores = np.zeros(len(self.ids))
         for slots, counts, sizes in self.postings.of_terms(terms):
-            np.add.at(
-                scores, slots, weights.astype(float).repeat(sizes) * self.saturated(counts, slots)
-            )
+            values = weights.astype(float).repeat(sizes) * self.saturated(counts, slots)
+            np.add.at(scores, slots, values)
         return scores
 
     def with_all(self, terms: Ints) -> Bools:
@@ -137,18 +127,14 @@ class Index:
         """Up to `limit` slots that score above 0, best first. Of copies, only the first."""
         slots = (scores > 0).nonzero()[0]
         values = scores[slots]
-        wanted = limit + limit // 4
+        wanted = limit + limit // 4  # with room for copies, and more if that is too little
         while True:
-            some: Ints = slots
-            if len(slots) > wanted:
-                some = slots[values >= np.partition(values, -wanted)[-wanted]]
-            some = self.by_content(some)
-            prints = self.fingerprints.values[some]
-            order = (-scores[some]).argsort(kind="stable")
-            by_print = prints[order].argsort(kind="stable")
-            firsts = np.sort(by_print[run_starts(prints[order[by_print]])])
+            floor = np.partition(values, -wanted)[-wanted] if len(slots) > wanted else 0
+            some = self.by_content(slots[values >= floor])
+            ranked = some[(-scores[some]).argsort(kind="stable")]
+            _, firsts = np.unique(self.fingerprints.values[ranked], return_index=True)
             if len(firsts) >= limit or len(some) == len(slots):
-                return some[order[firsts[:limit]]]
+                return ranked[np.sort(firsts)[:limit]]
             wanted = 4 * len(some)
 
     def by_content(self, slots: Ints) -> Ints:
@@ -159,30 +145,13 @@ class Index:
         """The slots that are not blank, in an order that depends on content alone, less copies."""
         return self.best(self.lengths.values.clip(0, 1).astype(float), len(self.ids))
 
-    def vectors(self, slots: Ints) -> Floats:
-        """The sum of each document's word vectors, at unit length."""
-        return np.asarray(unit(self._vectors.values.take(slots, axis=0).astype(np.float32)))
-
     def mean_vector(self) -> Floats:
         """What the documents' vectors have in common, from a sample that their content picks."""
         slots = np.flatnonzero(self.lengths.values)
         picks = self.fingerprints.values[slots] % np.uint64(1 + len(slots) // 2000)
         sample = self.by_content(slots[picks == 0])
-        return self.vectors(sample).sum(axis=0) / np.float32(len(sample) + 1)  # type: ignore[no-any-return]
-
-    def word_vectors(self, words: Ints) -> Floats:
-        return np.asarray(self._meanings.values[self._meaning_of_word.values[words]], np.float32)
-
-    def tokens(self, slots: Ints, limit: int | None = None) -> Tokens:
-        """The documents' words, with each field cut after `limit` tokens."""
-        fields = self._field_sizes.values[slots]
-        starts = self._first_token.values[slots, None] + fields[:, :1] * np.arange(2)
-        kept = fields if limit is None else np.minimum(fields, limit)
-        places = spans(starts.ravel(), kept.ravel())
-        words, kinds = self._words.values.take(places), self._kinds.values.take(places)
-        ends = kept.cumsum() - 1
-        words[ends] = kinds[ends] = 0
-        return Tokens(self.lexicon, words, kinds, kept)
+        total: Floats = self.meanings.of_slots(sample).sum(axis=0)
+        return total / np.float32(len(sample) + 1)
 
     def _append(self, numbers: list[int], documents: list[Document]) -> None:
         tokens = tokenize(
@@ -204,35 +173,8 @@ class Index:
         texts = (f"{one.title}\0{one.text}".encode(errors="replace") for one in documents)
         self._wordings.extend(list(map(xxh3_64_intdigest, texts)))
         self.lengths.extend(counts.sum(axis=1))
-        if self.has_vectors:
-            self._vectors.extend(self._directions(tokens))
-        sizes = tokens.lengths.sum(1)
-        self._first_token.extend(len(self._words) + sizes.cumsum() - sizes)
-        self._field_sizes.extend(tokens.lengths)
-        self._words.extend(tokens.words)
-        self._kinds.extend(tokens.kinds)
-
-    def _directions(self, tokens: Tokens) -> Floats:
-        """Each document's word vectors, summed in its own order and scaled to fill a byte."""
-        places = np.flatnonzero(tokens.kinds >= SITE)
-        used = np.zeros(len(self._meaning_of_word), bool)
-        used[tokens.words[places]] = True
-        words = used.nonzero()[0]
-        new = words[self._meaning_of_word.values[words] == 0]
-        self._meaning_of_word.values[new] = len(self._meanings) + np.arange(len(new))
-        self._meanings.extend(
-            word_meanings([self.lexicon.spellings[word] for word in new.tolist()])
-        )
-        weights = np.array([1, TITLE_WEIGHT], np.float32)[tokens.in_title()[places]]
-        bounds = tokens.owners()[places].searchsorted(np.arange(len(tokens) + 1))
-        column_of = np.empty(len(used), np.int32)
-        column_of[words] = np.arange(len(words))
-        uses = csr_array(
-            (weights, column_of[tokens.words[places]], bounds), (len(tokens), len(words))
-        )
-        sums = uses @ self.word_vectors(words)
-        sums *= 127 / np.abs(sums).max(axis=1, keepdims=True).clip(1e-9)
-        return np.asarray(sums.round())
+        self.texts.extend(tokens)
+        self.meanings.extend(tokens)
 
     def _remove(self, slots: list[int]) -> None:
         terms, counts, _ = self.postings.of_rows(np.array(slots, np.intp))
@@ -258,15 +200,7 @@ class Index:
         for by_term in self.keys, self.kinds, self.frequency, self.uses:
             by_term.pad(len(numbered))
         self.keys.values[terms], self.kinds.values[terms] = corpus.keys, corpus.kinds
-        for by_word in self.term_of_word, self._meaning_of_word:
-            by_word.pad(len(self.lexicon.spellings))
+        self.term_of_word.pad(len(self.lexicon.spellings))
         places = np.flatnonzero(corpus.columns >= 0)
         self.term_of_word.values[corpus.tokens.words[places]] = terms[corpus.columns[places]]
         return terms
-
-
-def word_meanings(words: Sequence[str]) -> Floats:
-    """The vectors of English words, however they were written."""
-    from corymb.vectors.word_vectors import word_vectors
-
-    return word_vectors([bare(word[:_LONGEST_WORD]).lower() for word in words], WIDTH)

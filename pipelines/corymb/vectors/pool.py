@@ -45,13 +45,17 @@ class Pool:
         return self.weighted(self.idf)
 
     @cached_property
+    def meanings(self) -> Floats:
+        return self.index.meanings.of_slots(self.slots)
+
+    @cached_property
     def holders(self) -> Ints:
         """How many of the documents have each term."""
         return np.bincount(self.columns, minlength=len(self.terms))
 
     def read(self, rows: Ints) -> tuple[Ints, Ints]:
         """How some documents start: each token's word, and its column or else -1."""
-        tokens = self.index.tokens(self.slots[rows], _TOKENS_READ)
+        tokens = self.index.texts.of_rows(self.slots[rows], _TOKENS_READ)
         columns = self.column_of.take(self.index.term_of_word.values.take(tokens.words))
         return tokens.words, (columns + 1) * (tokens.kinds >= SITE) - 1
 

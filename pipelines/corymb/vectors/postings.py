@@ -1,42 +1,14 @@
-"""Arrays that grow at their end, and inverted lists over them."""
-
-from typing import Any
+"""What an index keeps of each document: its counts of terms, and its tokens."""
 
 import numpy as np
-from numpy.typing import ArrayLike, DTypeLike, NDArray
 from scipy.sparse import csr_array
 
 from corymb.arrays import Floats, Ints, Sparse, spans
+from corymb.text.lexicon import Lexicon
+from corymb.text.tokens import Tokens
+from corymb.vectors.growing import Growing
 
 _RECENT_SHARE = 16  # recent entries join the settled ones when they are one in so many
-
-
-class Growing:
-    """An array that costs no more to extend than the new part does, on average."""
-
-    def __init__(self, dtype: DTypeLike, *shape: int) -> None:
-        self._room = np.zeros((0, *shape), dtype)
-        self.values: NDArray[Any] = self._room
-
-    def __len__(self) -> int:
-        return len(self.values)
-
-    @property
-    def nbytes(self) -> int:
-        return self._room.nbytes
-
-    def extend(self, values: ArrayLike) -> None:
-        more = np.asarray(values, self._room.dtype)
-        used, needed = len(self), len(self) + len(more)
-        if needed > len(self._room):
-            self._room = np.empty((needed + needed // 3, *self._room.shape[1:]), self._room.dtype)
-            self._room[:used] = self.values
-        self._room[used:needed] = more
-        self.values = self._room[:needed]
-
-    def pad(self, length: int) -> None:
-        """Adds zeros up to this length."""
-        self.extend(np.zeros(length - len(self), self._room.dtype))
 
 
 class Postings:
@@ -92,3 +64,32 @@ class Postings:
         terms, counts = self.terms.values[bounds[0] :], self.counts.values[bounds[0] :]
         shape = len(bounds) - 1, terms.max(initial=0) + 1
         return csr_array((counts, terms, (bounds - bounds[0]).astype(np.int32)), shape).T.tocsr()
+
+
+class Texts:
+    """Rows of tokens, for phrases and spellings."""
+
+    def __init__(self, lexicon: Lexicon) -> None:
+        self._lexicon = lexicon
+        self._starts, self._sizes = Growing(np.int64, 2), Growing(np.int32, 2)  # title and text
+        self._words, self._kinds = Growing(np.int32), Growing(np.uint8)
+
+    @property
+    def nbytes(self) -> int:
+        return sum(part.nbytes for part in (self._starts, self._sizes, self._words, self._kinds))
+
+    def extend(self, tokens: Tokens) -> None:
+        sizes = tokens.lengths
+        self._starts.extend(len(self._words) + sizes.cumsum().reshape(-1, 2) - sizes)
+        self._sizes.extend(sizes)
+        self._words.extend(tokens.words)
+        self._kinds.extend(tokens.kinds)
+
+    def of_rows(self, rows: Ints, limit: int | None = None) -> Tokens:
+        """Each field is cut after `limit` tokens."""
+        sizes = self._sizes.values[rows].clip(0, limit)
+        places = spans(self._starts.values[rows].ravel(), sizes.ravel())
+        words, kinds = self._words.values.take(places), self._kinds.values.take(places)
+        ends = sizes.cumsum() - 1
+        words[ends] = kinds[ends] = 0  # a field ends in a break
+        return Tokens(self._lexicon, words, kinds, sizes)

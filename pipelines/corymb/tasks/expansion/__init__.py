@@ -24,10 +24,6 @@ from corymb.vectors.index import Index
 @takes(ListExpansionOptions)
 def expand(documents: Iterable[Any], options: ListExpansionOptions) -> Expansion:
     """Expands `query` from strings or records: its search results, or a whole small corpus."""
-    return expand_with(documents, options)
-
-
-def expand_with(documents: Iterable[Any], options: ListExpansionOptions) -> Expansion:
     records = as_records(documents)
     if not (query := options.query or (records.query or "").strip()):
         raise InputError("Option 'query' is required. It takes the words to expand.")

@@ -57,8 +57,5 @@ def _candidates(ranking: Ranking, query: Query, values: Floats) -> Ints:
     promise = usable * excess / np.sqrt(pool.frequency + 1)
 
     columns = largest(promise, SHORTLIST)
-    promise = promise[columns]
-    if pool.index.has_vectors:
-        suits = unit(pool.index.word_vectors(word_of[columns])) @ ranking.subject
-        promise *= np.exp(SUBJECT_BIAS * suits)
-    return columns[largest(promise, CANDIDATES)]
+    suits = unit(pool.index.meanings.of_words(word_of[columns])) @ ranking.subject
+    return columns[largest(promise[columns] * np.exp(SUBJECT_BIAS * suits), CANDIDATES)]

@@ -8,7 +8,8 @@ from corymb.arrays import Floats, Ints, unit
 from corymb.documents import Document
 from corymb.text.tokens import tokenize
 from corymb.text.words import SITE, bare
-from corymb.vectors.index import WIDTH, Index, word_meanings
+from corymb.vectors.index import Index
+from corymb.vectors.meanings import word_meanings
 from corymb.vectors.tfidf import inverse_frequency
 
 # Documents that nearly all match are a list of results: a sample of a collection so much larger.
@@ -39,6 +40,6 @@ class Query:
         frequency = index.frequency.values[self.terms]
         self.size = max(len(index), _SIZE_PER_MATCH * int(frequency.min(initial=len(index))))
         self.idf = inverse_frequency(frequency, self.size)
-        self.vector: Floats = np.zeros(WIDTH, np.float32)
-        if index.has_vectors and known:
+        self.vector: Floats = np.zeros(index.meanings.width, np.float32)
+        if index.meanings.width and known:
             self.vector = unit(word_meanings(words).sum(axis=0, keepdims=True))[0]

@@ -44,17 +44,13 @@ def rank(index: Index, query: Query) -> Ranking:
     found += direct
     pool = Pool(index, index.best(found, POOL_SIZE), query.size, query.terms)
 
-    scores, similarities, subject = found[pool.slots], pool.similarities(pool.tfidf), query.vector
-    if index.has_vectors:
-        vectors = index.vectors(pool.slots)
-        mean = vectors.mean(axis=0)
-        distinct = unit(vectors - mean)
-        wanted = unit((query.vector - _QUERY_CENTRING * mean)[None])[0]
-        scores += MEANING_WEIGHT * (distinct @ wanted)
-        similarities += NEIGHBOUR_MEANING * (distinct @ distinct.T)
+    mean = pool.meanings.mean(axis=0)
+    distinct = unit(pool.meanings - mean)
+    wanted = unit((query.vector - _QUERY_CENTRING * mean)[None])[0]
+    scores = found[pool.slots] + MEANING_WEIGHT * (distinct @ wanted)
+    similarities = pool.similarities(pool.tfidf) + NEIGHBOUR_MEANING * (distinct @ distinct.T)
     scores = _smoothed(_stretched(scores), similarities)
-    if index.has_vectors:
-        subject = unit((subject + 2 * scores**2 @ vectors / (scores**2).sum())[None])[0]
+    subject = unit((query.vector + 2 * scores**2 @ pool.meanings / (scores**2).sum())[None])[0]
     read = pool.read(largest(scores, DOCUMENTS_READ))
     return Ranking(pool, scores, direct[pool.slots].mean(), emphasis, subject, *read)
 

@@ -45,7 +45,7 @@ def senses_of(index: Index, query: Query) -> list[Sense]:
     if len(slots) < 4 or len(groups := _unrelated_groups(index, query, slots)) < 2:
         return []
 
-    corpus = Corpus(index.tokens(slots, _TOKENS_READ))
+    corpus = Corpus(index.texts.of_rows(slots, _TOKENS_READ))
     own = corpus.columns_with(index.keys.values[query.terms])
     uses = corpus.tokens.words[(corpus.columns[:, None] == own).any(axis=1)]
     own_forms = {bare(index.lexicon.spellings[word]) for word in set(uses.tolist())}
@@ -73,12 +73,10 @@ def _unrelated_groups(index: Index, query: Query, slots: Ints) -> list[Ints]:
     pool = Pool(index, slots, query.size, query.terms)
     weights = pool.idf.copy()
     weights[pool.column_of[query.terms]] *= QUERY_WEIGHT
-    similarities = shared = pool.similarities(pool.weighted(weights))
-    if index.has_vectors:
-        vectors = index.vectors(slots)
-        vectors = unit(vectors - np.outer(vectors @ query.vector, query.vector))
-        similarities = shared + _MEANING_WEIGHT * (vectors @ vectors.T).clip(0) ** 2
-        np.fill_diagonal(similarities, 0)
+    shared = pool.similarities(pool.weighted(weights))
+    beside_query = unit(pool.meanings - np.outer(pool.meanings @ query.vector, query.vector))
+    similarities = shared + _MEANING_WEIGHT * (beside_query @ beside_query.T).clip(0) ** 2
+    np.fill_diagonal(similarities, 0)
     grain, related = _SNIPPETS if pool.sizes.mean() <= _SNIPPET_TERMS else _LONG_TEXTS
     assignment = natural_groups(neighbourhood_tree(similarities, grain), similarities, grain)
     if len(groups := groups_of(without_strays(assignment, similarities))) < 2:

@@ -4,9 +4,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from corymb.arrays import Floats, Ints, run_lengths, run_starts
+from corymb.arrays import Floats, Ints
 from corymb.tasks.expansion.ranking import Ranking
-from corymb.text.words import bare, join_words
+from corymb.text.collocations import usual_spelling
+from corymb.text.words import bare
 
 _FEWEST_USES = 3  # of a phrase
 _LEAST_SHARE = 0.003  # of the whole query
@@ -36,21 +37,15 @@ def worded(
         if (share := min(left[first] - kept[first], left[second] - kept[second])) > 1e-9:
             left[first] -= share
             left[second] -= share
-            uses = starts[pairs == first * len(columns) + second][:20]
-            forms = list(zip(words[uses].tolist(), words[uses + 1].tolist(), strict=True))
-            usual = max(forms, key=forms.count)
-            found.append((join_words([spellings[word] for word in usual]), 2 * share))
+            uses = starts[pairs == first * len(columns) + second]
+            found.append((usual_spelling(spellings, words, uses), 2 * share))
 
-    added = (places >= len(own)).nonzero()[0]
-    cells = np.sort(places[added] << 32 | words[added])
-    firsts = run_starts(cells)
-    commonest: dict[int, tuple[int, str]] = {}
-    for cell, count in zip(
-        cells[firsts].tolist(), run_lengths(firsts, len(cells)).tolist(), strict=True
-    ):
-        form = count, spellings[cell & 0xFFFFFFFF]
-        commonest[cell >> 32] = max(form, commonest.get(cell >> 32, form))
-    found += [(bare(word), left[place]) for place, (_, word) in commonest.items()]
+    added = places >= len(own)
+    cells, counts = np.unique(places[added] << 32 | words[added], return_counts=True)
+    written = [spellings[word] for word in (cells & 0xFFFFFFFF).tolist()]
+    by_use = sorted(zip((cells >> 32).tolist(), counts.tolist(), written, strict=True))
+    commonest = {place: word for place, _, word in by_use}
+    found += [(bare(word), left[place]) for place, word in commonest.items()]
     least = _LEAST_SHARE * weights.sum()
     return [*zip(own, left, strict=False), *(pair for pair in found if pair[1] >= least)]
 

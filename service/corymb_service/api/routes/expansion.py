@@ -2,8 +2,8 @@
 
 from typing import Any
 
+import corymb
 from corymb.options.lookups import ExpansionOptions, ListExpansionOptions, StoredExpansionOptions
-from corymb.tasks.expansion import expand_with
 from corymb_service.api import Call, question, route
 from corymb_service.api.schemas import ID, NUMBER, TEXT, array, record
 
@@ -29,4 +29,9 @@ def expand_from_collection(call: Call, name: str) -> Any:
 @question("/v1/expand", options=ListExpansionOptions, returns=EXPANSION)
 def expand(call: Call) -> Any:
     """Expand a query from its search results, which may be an engine's raw response."""
-    return call.cached(lambda: expand_with(*call.documents(ListExpansionOptions)).to_dict())
+
+    def compute() -> Any:
+        documents, options = call.documents(ListExpansionOptions)
+        return corymb.expand(documents, **dict(options)).to_dict()
+
+    return call.cached(compute)

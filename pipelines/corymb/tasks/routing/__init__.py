@@ -5,29 +5,26 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 import numpy as np
-from scipy.sparse import csr_array, hstack
+from scipy.sparse import csr_array
 
 from corymb import progress
-from corymb.arrays import Floats, Ints, Sparse, dense, groups_of, largest, positions, unit
-from corymb.blas import one_blas_thread
-from corymb.clustering.table import membership
+from corymb.arrays import Floats, Ints, Sparse, groups_of, largest, positions, unit
 from corymb.errors import InputError
 from corymb.options.lookups import ListRouteOptions, RouteOptions
 from corymb.readers import as_records
 from corymb.readers.classes import known_labels
 from corymb.results import Cluster, Result
+from corymb.tasks.routing.classifier import Classifier
 from corymb.text.corpus import Corpus
 from corymb.text.words import WORD
 from corymb.vectors.index import Index
 from corymb.vectors.pool import Pool
 from corymb.vectors.tfidf import inverse_frequency
 
-NEIGHBOURS = 20
 TERMS_SHOWN = 8
 # Divided by the number of a document's terms: the more it has, the less word vectors add.
 MEANING_WEIGHT = {"centroid": 0.25, "neighbours": 8.0, "linear": 3.0}
 
-_VOTE_POWER = 3
 _CELLS_AT_ONCE = 1 << 22
 
 
@@ -62,38 +59,25 @@ class Classes:
 
     def __init__(self, index: Index, names: Sequence[str | None], options: RouteOptions) -> None:
         """`names` has each slot's class, or None."""
-        self.names = sorted(set(filter(None, names)))
-        numbers = {name: number for number, name in enumerate(self.names)}
+        known = sorted(set(filter(None, names)))
+        numbers = {name: number for number, name in enumerate(known)}
         classes = np.array([numbers.get(name or "", -1) for name in names], np.intp)
         slots = index.by_content(np.flatnonzero((classes >= 0) & (index.lengths.values > 0)))
         if not len(slots):
             raise InputError("No example has both a label and words to learn from.")
         slots = slots[classes[slots].argsort(kind="stable")]
-        used, self._classes = np.unique(classes[slots], return_inverse=True)
-        self.names = [self.names[number] for number in used.tolist()]
-        self._options, self._reading = options, (index.language, index.stop_words)
-        self._blends = index.has_vectors and options.vectors == "auto"
+        used, classes = np.unique(classes[slots], return_inverse=True)
+        self.names = [known[number] for number in used.tolist()]
+        self._method = options.method
+        self._language, self._stop_words = index.language, index.stop_words
+        self._blends = index.meanings.width > 0 and options.vectors == "auto"
 
         pool = Pool(index, slots)
         self._keys, self._idf = pool.keys, inverse_frequency(pool.holders, len(pool))
-        self._mean = index.vectors(slots).mean(axis=0) if self._blends else np.zeros(0)
-        words, meanings = self._rows(pool)
-        members = membership(self._classes, len(used))
-        centroids = unit(members @ words)
-        self.terms = _top_terms(pool, self._classes, centroids)
-        centroids = unit(centroids.sqrt())  # or a few common words would decide alone
-        self._centroids = centroids.T.tocsr()
-        self._offsets: Any = 0
-        if options.method == "neighbours":
-            self._words, self._meanings = words.T.tocsr(), meanings.T
-        elif options.method == "linear" and len(self.names) > 1:
-            self._words, self._meanings, self._offsets = _linear(words, meanings, self._classes)
-        else:
-            self._words, self._meanings = self._centroids, unit(members @ meanings).T
-
-    @property
-    def nbytes(self) -> int:
-        return int(self._meanings.nbytes + 8 * (self._words.size + self._centroids.size))
+        self._mean = pool.meanings.mean(axis=0) if self._blends else np.zeros(0)
+        self._classifier = Classifier(*self._rows(pool), classes, options)
+        self.terms = _top_terms(pool, classes, self._classifier.means)
+        self.nbytes = self._classifier.nbytes
 
     def route(
         self, items: Iterable[Any], fields: Sequence[str] | None, least_fit: float = 0
@@ -102,7 +86,8 @@ class Classes:
         start = time.perf_counter()
         records = as_records(items)
         documents = records.documents(fields)
-        found, fit = self.classify(Index.of(documents, *self._reading, self._blends), least_fit)
+        index = Index.of(documents, self._language, self._stop_words, self._blends)
+        found, fit = self.classify(index, least_fit)
         clusters = []
         for rows in groups_of(found):
             number, ids = found[rows[0]], [documents[row].id for row in rows.tolist()]
@@ -113,9 +98,9 @@ class Classes:
             )
         meta = {
             "task": "route",
-            "method": self._options.method,
+            "method": self._method,
             "vectors": "blend" if self._blends else "tfidf",
-            "language": self._reading[0],
+            "language": self._language,
             "cached": False,
             "took_ms": progress.milliseconds_since(start),
         }
@@ -130,17 +115,11 @@ class Classes:
         slots = np.arange(len(index.ids)) if slots is None else slots
         found, fit = np.full(len(slots), -1), np.zeros(len(slots))
         filled = np.flatnonzero(index.lengths.values[slots])
-        step = max(1, _CELLS_AT_ONCE // self._words.shape[1])
+        step = max(1, _CELLS_AT_ONCE // self._classifier.width)
         for start in range(0, len(filled), step):
             progress.report("Routing", start, len(filled))
             rows = filled[start : start + step]
-            words, meanings = self._rows(Pool(index, slots[rows]))
-            with one_blas_thread():
-                scores = dense(words @ self._words) + meanings @ self._meanings + self._offsets
-            if self._options.method == "neighbours":
-                scores = self._votes(scores)
-            best = scores.argmax(axis=1)
-            cosines = dense(words @ self._centroids)
+            best, cosines = self._classifier.classify(*self._rows(Pool(index, slots[rows])))
             found[rows] = np.where(cosines.max(axis=1) > least_fit, best, -1)
             fit[rows] = cosines[np.arange(len(rows)), best]
         return found, fit
@@ -156,36 +135,15 @@ class Classes:
         words = csr_array(cells, (len(pool), len(self._keys)))
         if not self._blends:
             return words, np.zeros((len(pool), 0), np.float32)
-        meanings = unit(pool.index.vectors(pool.slots) - self._mean)
-        share = MEANING_WEIGHT[self._options.method] / pool.sizes.clip(5).astype(np.float32)
+        meanings = unit(pool.meanings - self._mean)
+        share = MEANING_WEIGHT[self._method] / pool.sizes.clip(5).astype(np.float32)
         return words, meanings * np.sqrt(share)[:, None]
-
-    def _votes(self, similarities: Floats) -> Floats:
-        count = min(self._options.k or NEIGHBOURS, similarities.shape[1])
-        nearest = np.argpartition(similarities, -count, axis=1)[:, -count:]
-        weights = np.take_along_axis(similarities, nearest, axis=1).clip(1e-6) ** _VOTE_POWER
-        votes = np.zeros((len(similarities), len(self.names)))
-        np.add.at(votes, (np.arange(len(votes))[:, None], self._classes[nearest]), weights)
-        return votes
-
-
-def _linear(words: Sparse, meanings: Floats, classes: Ints) -> tuple[Floats, Floats, Floats]:
-    """A support vector machine's weights for the words and the meanings, and its offsets."""
-    from sklearn.svm import LinearSVC
-
-    rows = hstack([words, csr_array(meanings)], "csr")
-    model = LinearSVC(C=1, class_weight="balanced", tol=0.01, dual=True, random_state=0)
-    model.fit(rows, classes)
-    weights, offsets = model.coef_.T.astype(np.float32), model.intercept_
-    if len(offsets) == 1:  # two classes share one score, whose sign decides
-        weights, offsets = weights * [-1, 1], offsets * [-1, 1]
-    return np.ascontiguousarray(weights[: words.shape[1]]), weights[words.shape[1] :], offsets
 
 
 def _top_terms(pool: Pool, classes: Ints, centroids: Sparse) -> list[list[str]]:
     """The words that set each class apart, as its first examples spell them."""
     read = np.concatenate([rows[:30] for rows in groups_of(classes)])
-    corpus = Corpus(pool.index.tokens(pool.slots[read], 200))
+    corpus = Corpus(pool.index.texts.of_rows(pool.slots[read], 200))
     column_of = positions(pool.keys, corpus.keys)
     readable = (column_of >= 0) & (corpus.kinds[column_of] == WORD)
     everywhere = centroids.sum(axis=0)

@@ -1,0 +1,34 @@
+"""Arrays that grow at their end."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, DTypeLike, NDArray
+
+
+class Growing:
+    """An array that costs no more to extend than the new part does, on average."""
+
+    def __init__(self, dtype: DTypeLike, *shape: int) -> None:
+        self._room = np.zeros((0, *shape), dtype)
+        self.values: NDArray[Any] = self._room
+
+    def __len__(self) -> int:
+        return len(self.values)
+
+    @property
+    def nbytes(self) -> int:
+        return self._room.nbytes
+
+    def extend(self, values: ArrayLike) -> None:
+        more = np.asarray(values, self._room.dtype)
+        used, needed = len(self), len(self) + len(more)
+        if needed > len(self._room):
+            self._room = np.empty((needed + needed // 3, *self._room.shape[1:]), self._room.dtype)
+            self._room[:used] = self.values
+        self._room[used:needed] = more
+        self.values = self._room[:needed]
+
+    def pad(self, length: int) -> None:
+        """Adds zeros up to this length."""
+        self.extend(np.zeros((length - len(self), *self._room.shape[1:]), self._room.dtype))
