@@ -49,6 +49,16 @@ def tally(majors: Ints, minors: Ints, kinds: Ints, worth: Floats) -> tuple[Ints,
     return cells >> 32, cells.astype(np.int32) >> 2, sums
 
 
+def extended(array: NDArray[Any], used: int, values: NDArray[Any]) -> NDArray[Any]:
+    """The array with the values after its first `used`. It grows by a third when full."""
+    needed = used + len(values)
+    if needed > len(array):
+        old, array = array, np.empty((needed + needed // 3, *array.shape[1:]), array.dtype)
+        array[:used] = old[:used]
+    array[used:needed] = values
+    return array
+
+
 def places_in(ordered: NDArray[Any], values: NDArray[Any]) -> Ints:
     """`searchsorted`, which is several times quicker on values that are in order themselves."""
     order = values.argsort()

@@ -22,6 +22,8 @@ FIELD_NAMES = {
     ),
 }
 
+_LONGEST_KEPT = 10_000  # characters of field names
+
 
 class Document(NamedTuple):
     id: DocumentId
@@ -56,6 +58,8 @@ def plain_name(name: object) -> str:
 @lru_cache(maxsize=256)
 def layout_of(names: tuple[str, ...], fields: tuple[str, ...] = ()) -> Layout:
     """Finds each role among a record's field names. `fields` names the text outright."""
+    if len(repr((names, fields))) > _LONGEST_KEPT:
+        layout_of.cache_clear()  # so that the cache never holds two such keys
     # Backwards, so that of `id` and `_id` the shorter wins, whichever comes first.
     spelt = {plain_name(name): name for name in sorted(names, key=lambda n: -len(str(n)))}
     roles = {

@@ -2,12 +2,13 @@
 
 import threading
 from collections import defaultdict
-from itertools import compress, count, islice, repeat
+from itertools import compress, count, islice
 
 import numpy as np
 
-from corymb.arrays import Bools, Ints, run_lengths, run_starts, spans
+from corymb.arrays import Bools, Ints, extended, run_starts, spans
 from corymb.text.languages import LANGUAGE_BITS, LISTED
+from corymb.text.run_table import RunTable
 from corymb.text.runs import Runs, find_runs
 from corymb.text.stems import fold_all, keys_of, roots_of, stem_all
 from corymb.text.words import ACRONYMS, BREAK, RUN_END, STOP, kinds_of, split_words
@@ -15,8 +16,6 @@ from corymb.text.words import ACRONYMS, BREAK, RUN_END, STOP, kinds_of, split_wo
 FIELD_END = "\0"  # the word numbered 0
 MAX_REMEMBERED = 400_000  # runs, in all languages together: about 130 MB
 
-_SLOT_BITS = 20
-_FEW = 100
 _LONGEST_WORD = 64  # anything longer is encoded data
 
 
@@ -38,26 +37,23 @@ class Lexicon:
         # A word gets its number at first sight, and is then learnt from the end of this table.
         self._word_numbers = defaultdict(count(1).__next__, {RUN_END: -1, FIELD_END: 0})
 
-        self._count = 1  # of runs. Run 0 is empty, and stands in the free slots
-        self._hashes: Ints = np.zeros(1, np.uint64)
+        self._runs = RunTable()
         self._run_words: Ints = np.zeros(1, np.int32)
-        self._run_bounds: Ints = np.array([0, 0, 1])
-        self._slots = np.zeros(1 << _SLOT_BITS, np.int32)  # the first run with these high bits
-        self._crowded: dict[int, int] = {}  # the later ones, by their hashes
+        self._run_bounds: Ints = np.array([0, 0, 1])  # where each run's words begin
+        self._runs.add(find_runs(FIELD_END).hashes)
         self._lock = threading.Lock()
-        self._publish(find_runs(FIELD_END).hashes)
 
     def __len__(self) -> int:
-        return self._count
+        return len(self._runs)
 
     def read(self, text: str) -> Ints:
         """The numbers of the words in plain text."""
         runs = find_runs(text)
-        numbers = self._slots.take(_slots_of(runs.hashes)).astype(np.intp)
-        missed = (self._hashes.take(numbers) != runs.hashes).nonzero()[0]
-        if len(missed):
+        numbers = self._runs.find(runs.hashes)
+        if len(missed := (numbers == 0).nonzero()[0]):
             with self._lock:
-                numbers[missed] = self._look_up(runs, missed)
+                self._learn(runs, missed)
+            numbers[missed] = self._runs.find(runs.hashes[missed])
         starts = self._run_bounds.take(numbers)
         return self._run_words.take(spans(starts, self._run_bounds[1:].take(numbers) - starts))
 
@@ -69,36 +65,13 @@ class Lexicon:
         is_plain = text.isascii() and "".join(words).isalnum()
         return numbers if is_plain and max(numbers) < known else None
 
-    def _look_up(self, runs: Runs, chosen: Ints) -> Ints:
-        hashes = runs.hashes[chosen]
-        if len(hashes) < _FEW and None not in (found := [*map(self._crowded.get, hashes.tolist())]):
-            return np.array(found)
-        order = hashes.argsort()
-        starts = run_starts(hashes[order])
-        hashes, examples = hashes[order[starts]], chosen[order[starts]]
-        numbers = self._slots.take(_slots_of(hashes)).astype(np.intp)
-        taken = ((numbers > 0) & (self._hashes.take(numbers) != hashes)).nonzero()[0]
-        numbers[taken] = np.fromiter(map(self._crowded.get, hashes[taken].tolist(), repeat(0)), int)
-        new = (numbers == 0).nonzero()[0]
-        if len(new):
-            plain, others, is_plain = runs.texts(examples[new])
-            new = np.concatenate([new[is_plain], new[~is_plain]])
-            numbers[new] = len(self) + np.arange(len(new))
-            self._learn_runs(plain, others)
-            self._publish(hashes[new])
-        of_chosen = np.empty_like(order)
-        of_chosen[order] = numbers.repeat(run_lengths(starts, len(order)))
-        return of_chosen
-
-    def _publish(self, hashes: Ints) -> None:
-        """Numbers new runs. Each gets its slot if that is free."""
-        numbers, slots = self._count + np.arange(len(hashes)), _slots_of(hashes)
-        self._hashes = _extended(self._hashes, self._count, hashes)
-        self._count += len(hashes)
-        is_free = self._slots.take(slots) == 0
-        self._slots[slots[is_free]] = numbers[is_free]
-        left = self._slots.take(slots) != numbers
-        self._crowded.update(zip(hashes[left].tolist(), numbers[left].tolist(), strict=True))
+    def _learn(self, runs: Runs, missed: Ints) -> None:
+        missed = missed[runs.hashes[missed].argsort()]
+        new = missed[run_starts(runs.hashes[missed])]
+        new = new[self._runs.find(runs.hashes[new]) == 0]  # another thread may have been first
+        plain, others, is_plain = runs.texts(new)
+        self._learn_runs(plain, others)
+        self._runs.add(runs.hashes[np.concatenate([new[is_plain], new[~is_plain]])])
 
     def _learn_runs(self, plain: list[str], others: list[str]) -> None:
         """Each of the `plain` runs is one word as it stands."""
@@ -113,9 +86,9 @@ class Lexicon:
         is_kept[len(plain) + 1 :] &= ~(is_break[1:] & is_break[:-1])[len(plain) :]
         is_end[: len(plain)] = True
         used = int(self._run_bounds[len(self)])
-        self._run_words = _extended(self._run_words, used, numbers[is_kept])
+        self._run_words = extended(self._run_words, used, numbers[is_kept])
         ends = used + is_kept.cumsum()[is_end]
-        self._run_bounds = _extended(self._run_bounds, len(self) + 1, ends)
+        self._run_bounds = extended(self._run_bounds, len(self) + 1, ends)
 
     def _learn_words(self, words: list[str]) -> None:
         readable = words
@@ -131,25 +104,13 @@ class Lexicon:
         if self.language in LISTED:
             kinds[bits & 1 << LISTED.index(self.language) > 0] = STOP
         known = len(self.spellings)
-        self.keys = _extended(self.keys, known, keys)
-        self.roots = _extended(self.roots, known, roots_of(stems, keys))
-        self.kinds = _extended(self.kinds, known, kinds)
-        self.language_bits = _extended(self.language_bits, known, bits)
-        self.is_foreign = _extended(self.is_foreign, known, (bits > 0) & (kinds != STOP))
+        self.keys = extended(self.keys, known, keys)
+        self.roots = extended(self.roots, known, roots_of(stems, keys))
+        self.kinds = extended(self.kinds, known, kinds)
+        self.language_bits = extended(self.language_bits, known, bits)
+        self.is_foreign = extended(self.is_foreign, known, (bits > 0) & (kinds != STOP))
         self.stems[known:] = stems
         self.spellings += words
-
-
-def _slots_of(hashes: Ints) -> Ints:
-    return (hashes >> 64 - _SLOT_BITS).view(np.int64)
-
-
-def _extended(array: np.ndarray, used: int, values: np.ndarray) -> np.ndarray:
-    needed = used + len(values)
-    if needed > len(array):
-        array = np.concatenate([array[:used], np.zeros(needed, array.dtype)])
-    array[used:needed] = values
-    return array
 
 
 _lexicons: dict[str, Lexicon] = {}

@@ -15,8 +15,12 @@ _VAGUE = {
         called available great world time year day today wikipedia encyclopedia jump navigation
         refer january february march april june july august september october november december
         jan feb mar apr jun jul aug sep oct nov dec said says inc ltd contact sign ago
+        monday tuesday wednesday thursday friday saturday sunday reuters afp
     """,
-    "de": "seite startseite offizielle webseite willkommen kostenlos online informationen bietet",
+    "de": """
+        seite startseite offizielle webseite willkommen kostenlos online informationen bietet sagte
+        jahr neue
+    """,
     "es": "página inicio oficial sitio web bienvenido gratis información ofrece noticias",
     "fr": "page accueil officiel site web bienvenue gratuit ligne informations propose actualités",
     "it": "pagina home ufficiale sito web benvenuti gratis online informazioni offre notizie",

@@ -119,7 +119,7 @@ def test_titles_weigh_more_and_the_query_less():
 
 @pytest.mark.parametrize("count", [20, 500])
 def test_runs_that_share_a_slot_stay_apart(monkeypatch, count):
-    monkeypatch.setattr(lexicon, "_SLOT_BITS", 3)
+    monkeypatch.setattr("corymb.text.run_table._SLOT_BITS", 3)
     known = lexicon.Lexicon("en")
     for batch in (1, 2, 2, 1):
         words = [*(f"w{n}" for n in range(batch * count)), lexicon.FIELD_END]
