@@ -9,9 +9,9 @@ from corymb.text.words import WORD
 
 SHORTLIST, CANDIDATES = 150, 55  # words, before and after their meaning is weighed
 SUBJECT_BIAS = 3
-PENALTY, PENALTY_PER_STRANGER = 0.2, 0.006
+PENALTY, PENALTY_PER_STRANGER = 0.2, 0.008
 LEAST_OWN_WEIGHT = 0.15  # of what a query's word has with no expansion
-MOST_ADDED_WEIGHT = 0.55  # of the query's heaviest word
+MOST_ADDED_WEIGHT = 0.4  # of the query's heaviest word
 CAUTION = 5
 
 

@@ -18,7 +18,8 @@ NEIGHBOURS = 7
 FEEDBACK_WEIGHT = 0.6
 MEANING_WEIGHT = 0.9
 
-NEIGHBOUR_SHARE = 0.5  # of a document's final score
+NEIGHBOUR_PULL_DOWN, NEIGHBOUR_PULL_UP = 0.5, 0.7  # their share of a document's final score
+OWN_LINK = 0.05  # a document whose neighbours are far away mostly keeps its own score
 NEIGHBOUR_MEANING = 0.2  # beside the cosine of TF-IDF
 _FIRST_PAGE = 20
 _REPEATS_POWER, _BURST_POWER, _BALANCE_POWER = 0.8, 0.35, 0.3
@@ -86,9 +87,9 @@ def _smoothed(scores: Floats, similarities: Floats) -> Floats:
     place = max(0, len(scores) - NEIGHBOURS)
     nearest = np.partition(similarities, place, axis=1)[:, place, None].clip(0)
     links = similarities**2 * (similarities >= nearest)
-    # A document with no neighbour keeps its own score.
-    around = (links @ scores.astype(np.float32) + 1e-6 * scores) / (links.sum(axis=1) + 1e-6)
-    return _stretched(scores + NEIGHBOUR_SHARE * (around - scores))
+    around = (links @ scores.astype(np.float32) + OWN_LINK * scores) / (links.sum(1) + OWN_LINK)
+    pull = np.where(around < scores, NEIGHBOUR_PULL_DOWN, NEIGHBOUR_PULL_UP)
+    return _stretched(scores + pull * (around - scores))
 
 
 def _stretched(scores: Floats) -> Floats:
