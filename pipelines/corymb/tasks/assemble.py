@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from itertools import pairwise
+from operator import attrgetter
 from typing import Any
 
 import numpy as np
@@ -44,7 +45,7 @@ def assemble(
 
     # A blank document's row is -1, which picks the appended value.
     placed = np.append(levels[0], -1)[prepared.row_of] >= 0
-    unclustered = [builder.ids[position] for position in np.flatnonzero(~placed).tolist()]
+    unclustered = builder.ids[~placed].tolist()
     meta = {"vectors": prepared.vectors, "language": prepared.corpus.language} | meta
     return Result(
         builder.top, unclustered, meta | {"cached": False}, prepared.records, prepared.documents
@@ -54,7 +55,7 @@ def assemble(
 class _Builder:
     def __init__(self, prepared: Prepared, options: DocumentOptions, rules: Sequence[Rule]) -> None:
         self.top: list[Cluster] = []
-        self.ids = [document.id for document in prepared.documents]
+        self.ids = np.fromiter(map(attrgetter("id"), prepared.documents), object)
         self._prepared, self._explain = prepared, options.explain
         documents, corpus = prepared.documents, prepared.corpus
         sites = names_a_site(
@@ -115,8 +116,8 @@ class _Builder:
             siblings.append(clusters[group])
         return [clusters[group] for group in range(len(groups))]
 
-    def _members(self, groups: list[Ints]) -> list[tuple[list[int], Ints]]:
-        """Each group's documents in the input's order, and their places among its rows."""
+    def _members(self, groups: list[Ints]) -> list[tuple[list[Any], Ints]]:
+        """Each group's ids in the input's order, and their places among its rows."""
         if not groups:
             return []
         sizes = np.array([len(group) for group in groups])
@@ -126,12 +127,12 @@ class _Builder:
         owners = np.arange(len(groups)).repeat(sizes).repeat(copies)
         order = (owners << 32 | positions).argsort()
         places = spans(np.zeros_like(sizes), sizes).repeat(copies)[order]
-        listed = positions[order].tolist()
+        listed = self.ids[positions[order]].tolist()
         bounds = pairwise([*run_starts(owners).tolist(), len(order)])
         return [(listed[start:end], places[start:end]) for start, end in bounds]
 
     def _cluster(
-        self, name: str, about: Description, positions: list[int], places: Ints, chances: Any
+        self, name: str, about: Description, ids: list[Any], places: Ints, chances: Any
     ) -> Cluster:
         return Cluster(
             name,
@@ -139,7 +140,7 @@ class _Builder:
             about.terms,
             about.score,
             self.ids[self._prepared.originals[about.representative]],
-            [self.ids[position] for position in positions],
+            ids,
             weights=about.weights if self._explain else None,
             fit=about.fit[places].tolist() if self._explain else None,
             probabilities=None if chances is None else chances[places].tolist(),

@@ -35,8 +35,7 @@ class Prepared:
 
     @cached_property
     def links(self) -> Links:
-        """Of the originals."""
-        return links_of([self.documents[at] for at in self.originals.tolist()])
+        return links_of(self.documents)
 
 
 def prepare(items: Any, options: VectorOptions, row_keys: Ints | None = None) -> Prepared:

@@ -71,7 +71,8 @@ def _compare(prepared: Prepared, options: ClusterOptions) -> tuple[Floats, Float
         if issparse(prepared.rows):
             return (cosines := _cosines(prepared.rows)), cosines, "given"
         return (cosines := _cosines(centred(prepared.rows))), cosines**2, "given"
-    rows, query_spellings = snippet_rows(prepared.corpus, prepared.links, prepared.query_columns)
+    links = prepared.links.take(prepared.originals.tolist())
+    rows, query_spellings = snippet_rows(prepared.corpus, links, prepared.query_columns)
     similarities = _cosines(rows)
     shared = similarities - _cosines(query_spellings)
     if not _are_snippets(prepared):

@@ -15,6 +15,9 @@ class Links(NamedTuple):
     hosts: Sequence[str]
     paths: Sequence[str]
 
+    def take(self, chosen: Sequence[int]) -> "Links":
+        return Links([self.hosts[at] for at in chosen], [self.paths[at] for at in chosen])
+
 
 def links_of(documents: Sequence[Document]) -> Links:
     urls = [document.url for document in documents]

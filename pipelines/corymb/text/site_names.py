@@ -39,8 +39,11 @@ def split_titles(documents: Sequence[Document]) -> dict[int, tuple[str, str]]:
     titles = [d.title or (d.text if len(d.text) < 200 else "") for d in documents]
     return {
         index: (parts[1], parts[2])
-        for index, parts in enumerate(map(_LAST_PART.match, titles))
-        if parts and len(parts[2]) <= _LONGEST_NAME and parts[1].strip()
+        for index, title in enumerate(titles)
+        if "-" in title or "|" in title or "::" in title or not title.isascii()  # a quick sieve
+        if (parts := _LAST_PART.match(title))
+        and len(parts[2]) <= _LONGEST_NAME
+        and parts[1].strip()
     }
 
 
