@@ -10,7 +10,7 @@ from pathlib import Path
 
 import corymb
 from common import parser
-from corymb.readers.feeds import read_opml
+from corymb.readers.opml import read_opml
 from corymb_service import Collection
 
 

@@ -35,6 +35,9 @@ _ZONE_HOURS = {
 }
 _NO_DATE = {"", "-", "n/a", "na", "nan", "nat", "none", "null", "<na>"}
 _YEAR_LAST = re.compile(r"\b(?<![/.:-])(\d\d?)([/.-]) ?(\d\d?)\2 ?(?:\d{4}|\d\d)\b")
+_RFC_822 = re.compile(
+    rf"\w{{3}}, \d\d? ({'|'.join(_MONTHS)}) [12]\d{{3}} \d\d:\d\d:\d\d ([+-]\d{{4}}|GMT)"
+)
 _SPREADSHEET_EPOCH = datetime(1899, 12, 30, tzinfo=UTC)
 
 
@@ -94,6 +97,10 @@ def _from_number(number: float) -> datetime:
 def _from_text(text: str, day_first: bool | None) -> datetime:
     with suppress(ValueError):
         return datetime.fromisoformat(text)
+    if _RFC_822.fullmatch(text):  # as most feeds write; dateutil takes twenty times as long
+        from email.utils import parsedate_to_datetime
+
+        return parsedate_to_datetime(text)
     if len(text) > 100:
         raise ValueError(text)
     from dateutil import parser

@@ -7,7 +7,6 @@ import warnings
 from array import array
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import nullcontext
-from functools import partial
 from itertools import islice
 from pathlib import Path
 from typing import IO, Any, TypeAlias
@@ -109,10 +108,11 @@ def _opened(
     fields: Sequence[str] | None,
     notify: Notify,
 ) -> Iterator[tuple[Source, Numbered]]:
-    source_of = partial(Source, notify=notify, encoding=encoding, fields=_named(fields))
+    feed_ids: set[str] = set()
     for file, page_id in files:
         with nullcontext(sys.stdin.buffer) if file == "-" else _open(file) as data:
-            source = source_of("standard input" if file == "-" else readable(file), data)
+            name = "standard input" if file == "-" else readable(file)
+            source = Source(name, data, notify, encoding, _named(fields), feed_ids=feed_ids)
             yield source, _records_of(source, page_id)
 
 

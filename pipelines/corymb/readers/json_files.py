@@ -11,6 +11,7 @@ from pydantic_core import from_json
 from corymb.documents import layout_of
 from corymb.errors import InputError, LimitError
 from corymb.readers.engines import from_response
+from corymb.readers.feeds import is_json_feed, read_json_feed
 from corymb.readers.records import Records
 from corymb.readers.source import Numbered, Source
 
@@ -91,18 +92,15 @@ def _holds_records(source: Source, value: Any, alone: bool) -> bool:
         layout = layout_of(tuple(value), source.fields)
         if any(name in value for name in layout.title + layout.text):
             return False
-    return _contents(source, value) is not None
+    return isinstance(value, list) or is_json_feed(value) or _contents(source, value) is not None
 
 
 def _contents(source: Source, value: Any, line: int = 0) -> Records | None:
     if isinstance(value, list):
         return Records(value)
     with source.blamed(line):
-        if isinstance(value, dict) and "version" in value:
-            from corymb.readers import feeds
-
-            if feeds.is_json_feed(value):
-                return Records(feeds.read_json_feed(value).records)
+        if is_json_feed(value):
+            return Records(read_json_feed(value).records(source.name, source.feed_ids))
         return from_response(value)
 
 

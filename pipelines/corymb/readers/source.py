@@ -8,7 +8,7 @@ import shutil
 import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property, partial
 from pathlib import PurePath
 from tempfile import SpooledTemporaryFile
@@ -43,6 +43,7 @@ class Source:
     encoding: str | None = None
     fields: tuple[str, ...] = ()
     max_bytes: int | None = None
+    feed_ids: set[str] = field(default_factory=set)  # of the entries of feeds that came before
     # A reader sets these two.
     unit: str = "line"
     query: str | None = None

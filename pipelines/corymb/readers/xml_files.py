@@ -12,6 +12,7 @@ from corymb.errors import LimitError
 from corymb.readers import feeds
 from corymb.readers.engines import from_response
 from corymb.readers.hits import MAX_NESTING
+from corymb.readers.opml import is_opml
 from corymb.readers.source import Numbered, Source
 
 _SOLR_VALUES = {"int": int, "long": int, "float": float, "double": float}
@@ -19,12 +20,11 @@ _SOLR_VALUES = {"int": int, "long": int, "float": float, "double": float}
 
 def read_xml(source: Source, start: str) -> Numbered:
     if feeds.is_xml_feed(start):
-        with source.text() as text:
-            whole = text.read()
-        with source.blamed():
-            yield from enumerate(feeds.read_xml_feed(whole).records, 1)
-    elif feeds.is_opml(start):
-        raise source.error("this is an OPML list of feeds. It holds no articles.")
+        with source.text() as text, source.blamed():
+            feed = feeds.read_xml_feed(text.read())
+        yield from enumerate(feed.records(source.name, source.feed_ids), 1)
+    elif is_opml(start):
+        raise source.error("this is an OPML list of feeds. `corymb news` fetches their articles.")
     else:
         yield from enumerate(_records(source), 1)
     source.unit = "item"

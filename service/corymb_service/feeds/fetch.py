@@ -1,11 +1,13 @@
 """One download, held to a size, a total deadline and, if asked, public addresses."""
 
+import codecs
 import os
 import socket
 import threading
 import time
 from concurrent.futures import Future
 from contextlib import suppress
+from email.message import Message
 from email.utils import parsedate_to_datetime
 from typing import Any, NamedTuple
 
@@ -49,6 +51,7 @@ class Download(NamedTuple):
     url: str  # after redirects
     etag: str | None
     last_modified: str | None
+    charset: str | None = None  # if the server names one that exists
 
 
 def is_private(url: str) -> bool:
@@ -158,7 +161,18 @@ def _download(session: _Session, url: str, headers: dict[str, Any], seconds: flo
                 raise FetchError(f"It is larger than the limit of {MAX_BYTES // 2**20} MiB.")
         tags = (response.headers.get(name, "") for name in ("ETag", "Last-Modified"))
         etag, modified = (tag if tag and tag.isprintable() else None for tag in tags)
-        return Download(bytes(body), response.url, etag, modified)
+        return Download(bytes(body), response.url, etag, modified, _charset(response))
+
+
+def _charset(response: requests.Response) -> str | None:
+    """Not `response.encoding`, which takes any text without a charset for Latin-1."""
+    header = Message()
+    header["Content-Type"] = response.headers.get("Content-Type", "")
+    try:
+        name = codecs.lookup(header.get_content_charset("")).name
+    except (LookupError, ValueError):
+        return None
+    return "cp1252" if name == "iso8859-1" else name  # as browsers read it
 
 
 def _skip_redirect_body(response: requests.Response, **_: Any) -> None:

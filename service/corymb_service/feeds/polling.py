@@ -7,19 +7,22 @@ import time
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
+from functools import partial
 from typing import Any, NamedTuple
 
 from corymb.errors import InputError
 from corymb.progress import report
-from corymb.readers.feeds import Feed
+from corymb.readers.entries import Feed, as_record
 from corymb_service.errors import NotFoundError, UnavailableError
 from corymb_service.feeds.fetch import Download, FetchError, fetch
+from corymb_service.feeds.identity import lasting_ids
 from corymb_service.feeds.reading import read_feed, text_of
 from corymb_service.settings import Settings
 from corymb_service.store import subscriptions
-from corymb_service.store.collections import DAY, Added, Store, View
-from corymb_service.store.records import digest, id_text, pack
+from corymb_service.store.collections import Store
+from corymb_service.store.records import pack
 from corymb_service.store.subscriptions import Subscription
+from corymb_service.store.view import DAY, View
 
 AT_ONCE = 16
 USUAL_INTERVAL = 900
@@ -48,17 +51,17 @@ def attempt(
         )
         if download.body is None:
             return Fetched(download, None)
-        return Fetched(download, read_feed(text_of(download.body), download.url))
+        return Fetched(download, read_feed(text_of(download.body, download.charset), download.url))
     except FetchError as error:
         return error
     except InputError as error:
         return FetchError(str(error))
 
 
-def add_entries(view: View, feed: Feed, origin: str) -> Added:
+def add_entries(view: View, feed: Feed, origin: str) -> None:
     """An entry's id is unique only within its feed. What was deleted here does not come back."""
-    records = [record | {"id": digest(origin, id_text(record["id"]))} for record in feed.records]
-    return view.add(pack(records), revive=False)
+    ids = lasting_ids(feed.entries, origin, partial(subscriptions.ids_starting, view))
+    view.add(pack(map(as_record, feed.entries, ids)), revive=False)
 
 
 def record(
@@ -78,7 +81,7 @@ def record(
         health |= {"etag": outcome.download.etag, "last_modified": outcome.download.last_modified}
         if feed := outcome.feed:
             add_entries(view, feed, subscription.url)
-            health |= {"title": subscriptions.storable(feed.title), "entries": len(feed.records)}
+            health |= {"title": subscriptions.storable(feed.title), "entries": len(feed.entries)}
     # The jitter spreads out feeds that were added together.
     due = max(now + wait * random.uniform(1, 1.1), not_before or 0)
     return subscriptions.update(view, subscription, checked=now, due=due, **health)
@@ -125,7 +128,6 @@ def poll(store: Store, settings: Settings, stopping: threading.Event) -> None:
 
     while not stopping.wait(tick):
         try:
-            store.expire()
             while not stopping.is_set() and free.acquire(timeout=tick):
                 free.release()  # only this thread takes places, so this one stays free
                 if not (claimed := subscriptions.claim(store, lease)):

@@ -12,7 +12,7 @@ from corymb.errors import InputError
 from corymb.options.stories import StoryOptions
 from corymb_service.store.collections import Store
 from corymb_service.store.records import iso_time
-from corymb_service.store.stories import list_stories
+from corymb_service.store.stories.listing import list_stories
 
 MEDIA_TYPES = {"atom": "application/atom+xml", "jsonfeed": "application/feed+json"}
 _LINKED_ARTICLES = 30

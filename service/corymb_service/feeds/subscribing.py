@@ -11,16 +11,18 @@ from typing import Any
 from urllib.parse import urlsplit
 
 from corymb.errors import InputError
-from corymb.readers.feeds import Feed, is_opml, read_opml
+from corymb.readers.entries import Feed
+from corymb.readers.opml import is_opml, read_opml
 from corymb_service.errors import NotFoundError
 from corymb_service.feeds import polling
 from corymb_service.feeds.fetch import PrivateAddressError, is_private
 from corymb_service.feeds.reading import read_feed, text_of
 from corymb_service.settings import Settings
 from corymb_service.store import subscriptions
-from corymb_service.store.collections import Store, View, checked_name
+from corymb_service.store.collections import Store, checked_name
 from corymb_service.store.records import iso_time
 from corymb_service.store.subscriptions import Subscription
+from corymb_service.store.view import View
 
 LONGEST_URL = 4000
 _LOOKUP_SECONDS = 5
@@ -125,7 +127,7 @@ class Feeds:
         # Known by its title and site, so that each day's download of it may have another file name.
         with self._store.writing(self._name, create=True) as view:
             polling.add_entries(view, feed, f"{feed.home} {feed.title or path}")
-        return _unsubscribed(path, title=feed.title, entries=len(feed.records))
+        return _unsubscribed(path, title=feed.title, entries=len(feed.entries))
 
 
 def _contents(path: str) -> bytes:

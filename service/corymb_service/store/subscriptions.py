@@ -8,11 +8,16 @@ from typing import Any, NamedTuple
 import sqlalchemy as sa
 
 from corymb.errors import LimitError
-from corymb_service.store.collections import Store, View
-from corymb_service.store.records import digest
-from corymb_service.store.schema import collections, feeds
+from corymb_service.store.collections import Store
+from corymb_service.store.records import decode_all, digest, key_of
+from corymb_service.store.schema import collections, documents, feeds
+from corymb_service.store.view import View
 
 MAX_FEEDS = 10_000
+
+_IDS_BETWEEN = sa.select(documents.c.id).where(
+    documents.c.key.between(sa.bindparam("low"), sa.bindparam("high"))
+)
 
 
 class Subscription(NamedTuple):
@@ -85,6 +90,13 @@ def unsubscribe(view: View, own_id: str) -> None:
 def update(view: View, feed: Subscription, **values: Any) -> Subscription:
     view.connection.execute(feeds.update().where(_is(feed.collection_id, feed.id)), values)
     return feed._replace(**values)
+
+
+def ids_starting(view: View, prefix: str) -> list[str]:
+    """The ids of the documents, deleted ones too, that begin with a short prefix."""
+    low = key_of(view.state.id, prefix)
+    found = view.connection.scalars(_IDS_BETWEEN, {"low": low, "high": low + b"\xff"})
+    return decode_all(found)
 
 
 def claim(store: Store, lease_seconds: float) -> tuple[str, Subscription] | None:

@@ -1,9 +1,12 @@
+from xml.sax.saxutils import escape
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from corymb import InputError, LimitError
-from corymb.readers.feeds import is_xml_feed, read_json_feed, read_opml, read_xml_feed
+from corymb import InputError, LimitError, cluster, read
+from corymb.readers.feeds import is_xml_feed, read_json_feed, read_xml_feed
+from corymb.readers.opml import read_opml
 
 ARTICLE = {
     "id": "https://post.example/1",
@@ -34,8 +37,12 @@ def rdf(namespace):
     )
 
 
+def records(text, url=""):
+    return read_xml_feed(text, url).records("feed", set())
+
+
 def ids(text):
-    return [record["id"] for record in read_xml_feed(text).records]
+    return [record["id"] for record in records(text)]
 
 
 DATED = rss(f"{ITEM}<pubDate>Wed, 01 May 2024 10:00:00 EDT</pubDate>")
@@ -59,7 +66,7 @@ FEEDS = {
 @pytest.mark.parametrize("kind", FEEDS)
 def test_every_kind_of_feed_gives_the_same_article(kind):
     assert is_xml_feed(FEEDS[kind])
-    assert read_xml_feed(FEEDS[kind])[:2] == ("The Post", [ARTICLE])
+    assert (read_xml_feed(FEEDS[kind]).title, records(FEEDS[kind])) == ("The Post", [ARTICLE])
 
 
 def test_json_feed():
@@ -71,7 +78,27 @@ def test_json_feed():
         "date_published": "2024-05-01T07:00:00-07:00",
     }
     feed = {"title": "The Post", "home_page_url": "https://post.example/", "items": [item]}
-    assert read_json_feed(feed)[:2] == ("The Post", [ARTICLE])
+    assert read_json_feed(feed).records("feed", set()) == [ARTICLE]
+
+
+def test_what_a_feed_calls_plain_text_loses_no_word():
+    plain = "Why <table> & <b> are back"
+    written = escape(plain)
+    atom = FEEDS["atom"].partition("<entry>")[0]
+    (entry,) = records(
+        f"{atom}<entry><title>{written}</title><summary>{written}</summary></entry></feed>"
+    )
+    (item,) = read_json_feed({"items": [{"title": plain, "content_text": plain}]}).entries
+    assert entry["title"] == entry["text"] == item.title == item.text == plain
+
+
+def test_feed_files_may_use_the_same_guids(tmp_path):
+    json_feed = '{"version": "https://jsonfeed.org/version/1", "items": [{"id": 1, "title": "C"}]}'
+    (tmp_path / "a.rss").write_text(rss("<guid>1</guid><title>A</title>"))
+    (tmp_path / "b.rss").write_text(rss("<guid>1</guid><title>B</title>", "<guid>2</guid>" + ITEM))
+    (tmp_path / "c.json").write_text(json_feed)
+    found = [document.id for document in cluster(read(tmp_path)).documents]
+    assert found == ["1", f"{tmp_path}/b.rss#1", "2", f"{tmp_path}/c.json#1"]
 
 
 @pytest.mark.parametrize(
@@ -97,8 +124,8 @@ def test_an_edit_or_a_new_tracking_parameter_keeps_the_id_and_a_repeat_counts_on
 
 def test_links_are_absolute_and_only_http():
     items = "<link>a/1</link>", "<link>javascript:x()</link>", "<guid>17</guid>"
-    feed = read_xml_feed(rss(*(f"<title>T</title>{i}" for i in items)), "https://post.example/rss")
-    assert [record.get("url") for record in feed.records] == [
+    feed = records(rss(*(f"<title>T</title>{i}" for i in items)), "https://post.example/rss")
+    assert [record.get("url") for record in feed] == [
         "https://post.example/a/1",
         None,
         None,
@@ -108,7 +135,7 @@ def test_links_are_absolute_and_only_http():
 def test_an_aggregator_s_entries_name_their_own_sources():
     wrapped = "https://www.google.com/url?sa=t&amp;url=https://www.sun.example/2"
     credited = '<title>A</title><source url="https://star.example/rss">The Star</source>'
-    first, second = read_xml_feed(rss(credited, f"<link>{wrapped}</link>")).records
+    first, second = records(rss(credited, f"<link>{wrapped}</link>"))
     assert (first["source"], second["source"]) == ("The Star", "sun.example")
     assert second["url"] == "https://www.sun.example/2"
 
@@ -119,19 +146,19 @@ def test_an_aggregator_s_entries_name_their_own_sources():
 )
 def test_a_feed_s_footer_is_no_part_of_its_articles(last, kept):
     texts = [f"Text {n}\n\n{last.format(n)}" for n in range(3)]
-    feed = read_xml_feed(rss(*(f"<description>{text}</description>" for text in texts)))
+    feed = records(rss(*(f"<description>{text}</description>" for text in texts)))
     expected = texts if kept else ["Text 0", "Text 1", "Text 2"]
-    assert [record["text"] for record in feed.records] == expected
+    assert [record["text"] for record in feed] == expected
 
 
 def test_an_unreadable_date_loses_no_article():
-    (record,) = read_xml_feed(rss(f"{ITEM}<pubDate>just now</pubDate>")).records
+    (record,) = records(rss(f"{ITEM}<pubDate>just now</pubDate>"))
     assert record["date"] == "just now"
 
 
 def test_a_character_that_cannot_exist_loses_no_article():
     titles = "<title>Up &#55357;&#56832;</title>", "<title>B&#99999999;&#xzz;</title>"
-    first, second = read_xml_feed(rss(*titles)).records
+    first, second = records(rss(*titles))
     assert (first["title"], second["title"][0]) == ("Up 😀", "B")
 
 
@@ -176,5 +203,5 @@ def test_a_damaged_feed_gives_distinct_ids_or_a_clear_error(text, damage):
 def test_a_bare_ampersand_stays_as_written():
     titles = ("AT&T buys R&amp;D", "<![CDATA[Q&A]]>")
     items = "".join(f"<item><title>{title}</title></item>" for title in titles)
-    feed = read_xml_feed(f"<rss><channel>{items}</channel></rss>")
-    assert [record["title"] for record in feed.records] == ["AT&T buys R&D", "Q&A"]
+    feed = records(f"<rss><channel>{items}</channel></rss>")
+    assert [record["title"] for record in feed] == ["AT&T buys R&D", "Q&A"]

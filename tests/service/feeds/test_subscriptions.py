@@ -51,6 +51,64 @@ def test_ten_items_with_one_guid_are_ten_articles_after_each_fetch(site, news):
     assert (before["size"], len(site.requests), news.info()) == (10, 2, before)
 
 
+ONE_GUID = {
+    "links": lambda n: {"link": f"https://post.example/{n}"},
+    "dates": lambda n: {"link": "https://post.example/", "pubDate": f"2025-03-1{n}"},
+}
+
+
+@pytest.mark.parametrize("kind", ONE_GUID)
+@pytest.mark.parametrize("fetches", ["0 1 2", "0 10 21", "10 1 2 2", "0 210 0"])
+def test_one_guid_neither_doubles_nor_overwrites_when_an_entry_is_alone(site, news, kind, fetches):
+    for listed in fetches.split():
+        items = ({"guid": "1", "title": f"Item {n}", **ONE_GUID[kind](n)} for n in listed)
+        news.feeds.add(site.feed("/rss", *items))
+    assert titles(news) == ["Item 0", "Item 1", "Item 2"]
+
+
+def test_deleting_one_article_does_not_silence_its_guid(site, news):
+    first, second = ({"guid": "1", "title": f"Item {n}", **ONE_GUID["links"](n)} for n in "12")
+    news.feeds.add(site.feed("/rss", first))
+    news.delete([document["id"] for document in news])
+    news.feeds.add(site.feed("/rss", second))
+    news.feeds.add(site.feed("/rss", second, first | {"title": "Item 1, edited"}))
+    assert titles(news) == ["Item 2"]
+
+
+@pytest.mark.parametrize(
+    "edit",
+    [
+        {"title": "Rewritten", "description": "All new", "pubDate": "2025-03-11"},
+        {"title": "Renamed", "link": "https://post.example/renamed"},
+    ],
+)
+def test_an_article_may_be_rewritten_or_moved(site, news, edit):
+    item = {"guid": "1", "title": "Old", "description": "Text", "pubDate": "2025-03-10"}
+    item["link"] = "https://post.example/old"
+    news.feeds.add(site.feed("/rss", item))
+    news.feeds.add(site.feed("/rss", item | edit))
+    assert titles(news) == [edit["title"]]
+
+
+@pytest.mark.parametrize(
+    ("charset", "declaration", "title", "encoding"),
+    [
+        ("ISO-8859-15", "", "5 €", "iso8859-15"),
+        ('"koi8-r"', '<?xml version="1.0"?>', "Яд", "koi8-r"),
+        ("ISO-8859-1", "", "“Olé”", "cp1252"),
+        ("ISO-8859-1", '<?xml version="1.0" encoding="utf-8"?>', "Olé", "utf-8"),
+        ("utf8mb4", "", "Olé", "utf-8"),
+    ],
+)
+def test_the_server_s_charset_counts_unless_the_feed_has_its_own(
+    site, news, charset, declaration, title, encoding
+):
+    body = f"{declaration}<rss><channel><item><title>{title}</title></item></channel></rss>"
+    kind = f"text/xml; charset={charset}"
+    news.feeds.add(site.page("/rss", body.encode(encoding), Content_Type=kind))
+    assert titles(news) == [title]
+
+
 def test_feeds_that_use_the_same_guids_replace_nothing_of_each_other_s(site, news):
     news.feeds.gather([site.feed(f"/{name}", {"guid": "1", "title": name}) for name in "ab"])
     assert titles(news) == ["a", "b"]

@@ -8,12 +8,9 @@ from corymb.errors import InputError
 from corymb.options.stories import StoryOptions
 from corymb_service.api import Call, route
 from corymb_service.api.schemas import COUNT, TEXT, array, nullable, record
-from corymb_service.feeds.polling import poll
 from corymb_service.feeds.publish import MEDIA_TYPES, publish
 from corymb_service.feeds.reading import text_of
 from corymb_service.feeds.subscribing import Feeds
-from corymb_service.runtime import Runtime, background
-from corymb_service.store.collections import open_store
 from corymb_service.store.options import SubscribeOptions
 
 FEEDS = "/v1/collections/<name>/feeds"
@@ -33,18 +30,11 @@ FEED = record(
 IMPORTED = record(feeds=array(FEED), refused=array(record(url=TEXT, error=TEXT)))
 
 
-@background
-def poll_feeds(runtime: Runtime) -> None:
-    if runtime.settings.feed_poll_seconds:
-        poll(runtime.resource(open_store), runtime.settings, runtime.stopping)
-
-
 @route(
     "POST",
     FEEDS,
     status=201,
     options=SubscribeOptions,
-    body=record(),
     example={"url": "https://news.example/world.rss"},
     returns={"anyOf": [FEED, IMPORTED]},
 )

@@ -2,10 +2,7 @@
 
 from typing import Any
 
-from corymb.documents import Document
 from corymb.options.stories import StoryOptions, TopicOptions
-from corymb.tasks.stories.articles import read_articles
-from corymb.tasks.stories.grouping import group
 from corymb_service.api import Call, route
 from corymb_service.api.schemas import (
     CLUSTER,
@@ -18,8 +15,7 @@ from corymb_service.api.schemas import (
     nullable,
     record,
 )
-from corymb_service.runtime import Runtime, warmup
-from corymb_service.store.stories import get_story, list_stories, list_topics
+from corymb_service.store.stories.listing import get_story, list_stories, list_topics
 
 NEWS = record(
     {"new": {"type": "boolean"}},
@@ -35,11 +31,6 @@ NEWS = record(
     merged=array(TEXT),
 )
 STORY = {"allOf": [CLUSTER, NEWS]}
-
-
-@warmup
-def grouping(_: Runtime) -> None:
-    group([], [], read_articles([Document(0, "The river floods the town")] * 2, [0, 0]))
 
 
 @route(
