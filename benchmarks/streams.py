@@ -57,14 +57,15 @@ def load(data: Path, name: str, cut: str = "full") -> Stream:
 def replay(stream: Stream, batch: int = 50) -> tuple[list[int], list[int]]:
     """Each article's story just after its batch, and at the end."""
     articles = [item.article for item in stream]
+    packed = [article.pack() for article in articles]
     on_arrival: list[int] = []
     stories: list[int] = []
     last_id = 0
     for start in range(0, len(articles), batch):
         oldest, new = max(0, start - LIVE_ARTICLES), articles[start : start + batch]
-        groups = group(articles[oldest:start], stories[oldest:], new)
+        groups = group(packed[oldest:start], stories[oldest:], new)
         before = stories[oldest:] + [NO_STORY] * len(new)
-        stories[oldest:], _, last_id = succeed(before, groups.tolist(), last_id)
+        stories[oldest:], _, last_id = succeed(before, groups, last_id)
         on_arrival += stories[start:]
     return on_arrival, stories
 

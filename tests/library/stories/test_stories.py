@@ -3,6 +3,7 @@
 import random
 from collections import Counter
 
+import numpy as np
 import pytest
 
 from corymb.documents import Document
@@ -24,7 +25,7 @@ def grouped(documents, batch=None):
     articles, stories = read_articles(documents, [NOW] * len(documents)), []
     for start in range(0, len(articles), batch or len(articles)):
         new = articles[start : start + (batch or len(articles))]
-        stories = group(articles[:start], stories, new).tolist()
+        stories = group([one.pack() for one in articles[:start]], stories, new).tolist()
     return sorted([at for at, own in enumerate(stories) if own == story] for story in set(stories))
 
 
@@ -133,7 +134,7 @@ def test_foreign_articles_among_english_ones_get_no_english_vectors():
 
 def test_an_id_follows_most_of_its_articles():
     before = [1, 1, 1, 2, 2, 3, 4, NO_STORY, NO_STORY]
-    groups = [7, 7, 8, 7, 9, 5, 5, 5, 6]
+    groups = np.array([7, 7, 8, 7, 9, 5, 5, 5, 6])
     assert succeed(before, groups, last_id=4) == ([1, 1, 5, 1, 6, 3, 3, 3, 7], {2: 1, 4: 3}, 7)
 
 

@@ -6,6 +6,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy.sparse import csr_array
 from xxhash import xxh3_64_intdigest, xxh32_intdigest
 
@@ -14,7 +15,7 @@ from corymb.dates import day_comes_first, parse_date
 from corymb.documents import Document
 from corymb.errors import InputError
 from corymb.text.corpus import Corpus
-from corymb.text.site_names import split_urls
+from corymb.text.links import links_of
 from corymb.text.tokens import Tokens, term_keys, tokenize
 from corymb.text.vague import vague_columns
 from corymb.text.words import BREAK, STOP, WORD
@@ -26,6 +27,16 @@ WIDTH = 128  # of a meaning
 # `case` is 1 for a word written like a name, -1 for one that is not, and 0 where nothing shows.
 TERM = np.dtype([("key", "<u4"), ("weight", "<f2"), ("case", "i1")])
 
+# What a packed article holds before its terms.
+_HEAD = np.dtype(
+    [
+        ("headline", "<i8"),
+        ("source", "<i8"),
+        ("date", "<f8"),
+        ("arrived", "<f8"),
+        ("meaning", f"S{WIDTH}"),
+    ]
+)
 _CHARACTERS_READ = 3000
 _TERMS_KEPT = 150
 _LEAD_WORDS = 30  # news puts its facts first, so weight falls off over about this many words
@@ -47,6 +58,27 @@ class Article(NamedTuple):
     @property
     def time(self) -> float:
         return self.arrived if self.date is None else self.date
+
+    def pack(self) -> bytes:
+        """As it is stored: one value, since reading thousands costs by the value."""
+        date = math.nan if self.date is None else self.date
+        head = self.headline, self.source, date, self.arrived, self.meaning
+        return np.array(head, _HEAD).tobytes() + self.terms
+
+
+class Unpacked(NamedTuple):
+    heads: NDArray[np.void]  # of _HEAD
+    terms: NDArray[np.void]  # of TERM, one article's after another's
+    lengths: Ints
+
+
+def unpack(packed: Sequence[bytes]) -> Unpacked:
+    """Empty bytes, which are left of a deleted article, read as one with no terms."""
+    size = _HEAD.itemsize
+    heads = np.array(packed, f"S{size}").view(_HEAD)
+    terms = [one[size:] for one in packed]
+    lengths = np.fromiter(map(len, terms), np.int32, len(terms)) // TERM.itemsize
+    return Unpacked(heads, np.frombuffer(b"".join(terms), TERM), lengths)
 
 
 def read_articles(
@@ -75,10 +107,8 @@ def shortened(document: Document, characters: int) -> Document:
 
 def sources_of(documents: Sequence[Document]) -> list[str]:
     """The name that each article gives, or else its link's host."""
-    links = split_urls([document.url for document in documents])
-    return [
-        " ".join(d.source.split()) or host for d, (host, _) in zip(documents, links, strict=True)
-    ]
+    hosts = links_of(documents).hosts
+    return [" ".join(d.source.split()) or host for d, host in zip(documents, hosts, strict=True)]
 
 
 def source_key(name: str) -> int:
@@ -86,10 +116,12 @@ def source_key(name: str) -> int:
     return xxh3_64_intdigest(plain.encode(errors="replace")) >> 1 if plain else 0
 
 
-def is_light_edit(old: Article, new: Article) -> bool:
+def is_light_edit(old: bytes, new: Article) -> bool:
     """Whether the new version still tells of the same thing, so that it stays in its story."""
-    before, after = (set(np.frombuffer(one.terms, TERM)["key"].tolist()) for one in (old, new))
-    same_time = abs(old.time - new.time) < 7 * DAY
+    (head,), terms, _ = unpack([old])
+    before, after = (set(one["key"].tolist()) for one in (terms, np.frombuffer(new.terms, TERM)))
+    time = head["arrived"] if np.isnan(head["date"]) else head["date"]
+    same_time = bool(abs(time - new.time) < 7 * DAY)
     return same_time and 2 * len(before & after) >= max(1, min(len(before), len(after)))
 
 

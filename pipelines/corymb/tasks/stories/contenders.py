@@ -13,6 +13,7 @@ from corymb.tasks.stories.window import (
     Habits,
     Window,
     best_of_rows,
+    days_apart,
     nearness,
 )
 
@@ -66,8 +67,7 @@ class Contenders:
         sizes = self.sizes
         log_length, days, places, recurring, has_meaning = self._sums[:, 1:].T / sizes
         cosines, meanings = _cosines(self._word_dots), _cosines(self._meaning_dots)
-        offsets = (days - days[-1]).astype(np.float32)
-        gaps = np.abs(offsets[:, None] - offsets)
+        gaps = days_apart(days, days)
         promise = (cosines + MEANING_SHARE * meanings) * nearness(gaps, habits)
         promise *= (cosines > 0) & (gaps <= _MOST_DAYS_APART)
         editions = np.ix_(*[np.flatnonzero(recurring >= 0.5)] * 2)

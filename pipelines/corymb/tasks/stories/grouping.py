@@ -17,9 +17,9 @@ _BLOCK = 64
 _LOYALTY = 0.75  # added to the log odds of a loosened article's going back to its story
 
 
-def group(live: Sequence[Article], stories: Sequence[int], new: Sequence[Article]) -> Ints:
-    """A group number for each live article and then each new one. Live ones may move or merge."""
-    window = Window([*live, *new])
+def group(live: Sequence[bytes], stories: Sequence[int], new: Sequence[Article]) -> Ints:
+    """A group number for each live article, packed, and each new one. Live ones may move."""
+    window = Window([*live, *map(Article.pack, new)])
     total = len(live) + len(new)
     groups = np.arange(total)
     groups[: len(live)] = np.unique(stories, return_inverse=True)[1]
@@ -30,7 +30,8 @@ def group(live: Sequence[Article], stories: Sequence[int], new: Sequence[Article
             if end > weighed:  # weights hardly change until the window has grown by a tenth
                 weighed = min(end + start // 10, total)
                 window.weigh(groups[:weighed])
-            neighbours, habits = window.look_back(groups[:end], start)
+                habits = window.habits(groups[:start], end)
+            neighbours = window.neighbours(start, end, habits)
             contenders, homes = _gather(window, groups[:end], start, neighbours)
             _settle(contenders, homes, habits)
             groups[contenders.rows] = unused + contenders.groups

@@ -7,7 +7,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from corymb.arrays import Bools, Floats, Ints, run_starts, unit
-from corymb.tasks.stories.articles import DAY, TERM, WIDTH, Article
+from corymb.tasks.stories.articles import DAY, unpack
 
 MEANING_SHARE = 0.3  # of word vectors, beside words
 LEAST_PROMISE = 0.04  # a lower similarity is not worth a closer look
@@ -31,17 +31,14 @@ class Habits(NamedTuple):
 class Window:
     """Rows are in order of arrival. Call `weigh` before using `words` or `meanings`."""
 
-    def __init__(self, articles: Sequence[Article]) -> None:
-        terms, meanings, headlines, sources, dates, arrivals = zip(*articles, strict=True)
-        self._terms = np.frombuffer(b"".join(terms), TERM)
-        self.lengths = np.fromiter(map(len, terms), np.int32, len(terms)) // TERM.itemsize
+    def __init__(self, packed: Sequence[bytes]) -> None:
+        heads, self._terms, self.lengths = unpack(packed)
         self._bounds = np.append(0, self.lengths.cumsum()).astype(np.int32)
         self._columns = np.unique(self._terms["key"], return_inverse=True)[1].astype(np.int32)
-        padded = b"".join([meaning or bytes(WIDTH) for meaning in meanings])
-        self._meanings = np.frombuffer(padded, np.int8).reshape(-1, WIDTH)
+        self._meanings = heads["meaning"].copy().view(np.int8).reshape(len(heads), -1)
         self.has_meaning: Bools = np.asarray(self._meanings.any(axis=1))
-        self.days = _days(np.array(dates, float) / DAY, np.array(arrivals) / DAY)
-        self.recurring = _recurring(np.array(headlines), np.array(sources), self.days)
+        self.days = _days(heads["date"] / DAY, heads["arrived"] / DAY)
+        self.recurring = _recurring(heads["headline"], heads["source"], self.days)
 
     def weigh(self, stories: Ints) -> None:
         """Weighs the first `len(stories)` articles.
@@ -69,27 +66,24 @@ class Window:
         self.meanings: Floats = unit(meanings)
         self.places = np.argsort(self.days[:count], kind="stable").argsort()
 
-    def look_back(self, stories: Ints, start: int) -> tuple[Ints, Habits]:
-        """The earlier neighbours of the rows from `start` to the last that `stories` covers."""
-        end = len(stories)
-        rows = np.arange(max(0, min(start, end - SAMPLE)), end)
-        itself = np.arange(len(rows)), rows
-        alike = (self.words[rows] @ self._by_term).toarray()[:, :end]
-        alike[itself] = 0
-        habits = self._habits(rows[-SAMPLE:], alike[-SAMPLE:], stories[:start])
-
+    def neighbours(self, start: int, end: int, habits: Habits) -> Ints:
+        """The earlier rows that are nearest to those from `start` to `end`, and share a word."""
         if not start:
-            return rows[:0], habits
-        alike = alike[start - end :, :start]
-        sharing = alike > 0
-        alike += MEANING_SHARE * self.meanings[start:end] @ self.meanings[:start].T
-        days = (self.days[:end] - self.days[start]).astype(np.float32)
-        alike *= nearness(np.abs(days[start:, None] - days[:start]), habits) * sharing
-        neighbours, scores = best_of_rows(alike, _NEIGHBOURS)
-        return np.unique(neighbours[scores > LEAST_PROMISE]), habits
+            return np.arange(0)
+        alike = (self.words[start:end] @ self._by_term).toarray()[:, :start]
+        scores = (MEANING_SHARE * self.meanings[start:end]) @ self.meanings[:start].T
+        scores += alike
+        scores *= alike > 0
+        scores *= nearness(days_apart(self.days[start:end], self.days[:start]), habits)
+        found, values = best_of_rows(scores, _NEIGHBOURS)
+        return np.unique(found[values > LEAST_PROMISE])
 
-    def _habits(self, rows: Ints, alike: Floats, stories: Ints) -> Habits:
-        neighbours, similarities = best_of_rows(alike.copy(), 1 + _NEIGHBOURS)
+    def habits(self, stories: Ints, end: int) -> Habits:
+        """Judged by the rows just before `end`, and by the `stories` found so far."""
+        rows = np.arange(max(0, end - SAMPLE), end)
+        alike = (self.words[rows] @ self._by_term).toarray()[:, :end]
+        alike[np.arange(len(rows)), rows] = 0
+        neighbours, similarities = best_of_rows(alike, 1 + _NEIGHBOURS)
         nearest, close = neighbours[0], similarities[0] >= np.median(similarities[0])
         days, places = (
             float(np.median(np.abs(one[rows] - one[nearest])[close]))
@@ -104,9 +98,17 @@ class Window:
         )
 
 
+def days_apart(some: Floats, others: Floats) -> Floats:
+    """Each of `some` from each of `others`. Days since 1970 would not fit in single precision."""
+    gaps = np.subtract.outer(*((days - some[-1]).astype(np.float32) for days in (some, others)))
+    return np.asarray(np.abs(gaps, out=gaps))
+
+
 def nearness(days: Floats, habits: Habits) -> Floats:
     """1 for no time apart, falling at the stream's own pace."""
-    return 1 / (1 + days / (3 * habits.days))
+    pace = 3 * habits.days
+    shares = days + pace
+    return np.asarray(np.divide(pace, shares, out=shares))
 
 
 def best_of_rows(scores: Floats, count: int) -> tuple[Ints, Floats]:

@@ -1,5 +1,9 @@
 """A collection's stories. They are brought up to date when somebody asks for them."""
 
-from corymb_service.store.stories.listing import get_story, list_stories, list_topics
 
-__all__ = ["get_story", "list_stories", "list_topics"]
+def __getattr__(name):  # type: ignore[no-untyped-def]
+    if name not in ("get_story", "list_stories", "list_topics"):
+        raise AttributeError(name)
+    from corymb_service.store.stories import listing
+
+    return getattr(listing, name)

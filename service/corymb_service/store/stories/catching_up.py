@@ -6,7 +6,6 @@ held, and is stored only if nobody else has taken it meanwhile, so all workers t
 
 from collections import defaultdict
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 import sqlalchemy as sa
@@ -18,16 +17,17 @@ from corymb.tasks.stories.articles import DAY, Article, is_light_edit, read_arti
 from corymb.tasks.stories.grouping import LIVE_ARTICLES, group
 from corymb.tasks.stories.heat import tally
 from corymb.tasks.stories.identity import NO_STORY, succeed
-from corymb_service.store.collections import Entry, Store, View
+from corymb_service.store.collections import Store
 from corymb_service.store.database import chunks
+from corymb_service.store.stories.forgetting import forget_deleted
 from corymb_service.store.stories.schema import articles, mergers, progress, stories
+from corymb_service.store.view import Entry, View
 
-STEP = 1000  # documents
+STEP = 4000  # documents
 RECALLED_ARTICLES = 3000  # from the archive, for articles that come late
 
 _RECALLED_DAYS = 2  # on each side of an article's date
 _LATEST_DOCUMENTS = 100
-_FIELDS = ("place", "number", "story", *Article._fields)
 
 
 class Progress(NamedTuple):
@@ -42,8 +42,7 @@ class Member(NamedTuple):
     article: Article
 
 
-@dataclass
-class Step:
+class Step(NamedTuple):
     reached: Progress
     removed: list[int]  # the numbers of articles that were deleted or have a new version
     written: list[Member]
@@ -52,6 +51,7 @@ class Step:
     touched: set[int]  # stories
 
 
+@collector_paused()
 def catch_up(store: Store, name: str) -> None:
     """Groups all that was stored before the call."""
     goal = None
@@ -62,8 +62,7 @@ def catch_up(store: Store, name: str) -> None:
             if before.revision >= goal:
                 return
             report("Grouping stories", before.revision, goal)
-            with collector_paused():
-                step = _plan(view, before)
+            step = _plan(view, before)
         with store.writing(name) as view:
             if view.state.uid == state.uid and progress_of(view) == before:
                 _apply(view, step)
@@ -86,32 +85,36 @@ def _plan(view: View, before: Progress) -> Step:
     revision = entries[-1].revision if len(entries) == STEP else view.state.revision
     # A document's number is the revision that first stored it.
     known = [entry.number for entry in entries if entry.number <= before.revision]
-    old = {m.number: m for m in map(_member, view.rows_with(articles.c.number, known, *_FIELDS))}
+    rows = view.rows_with(articles.c.number, known, "place", "number", "story", "packed")
+    old = {row.number: row for row in rows}
     edited, new = _read(view, [entry for entry in entries if entry.record is not None], old)
-    touched = {member.story for member in old.values()}
+    touched = {row.story for row in old.values()}
     if not new:
         return Step(Progress(revision, before.last_id), list(old), edited, {}, {}, touched)
 
-    kept = {m.number: m for m in _live(view, new) if m.number not in old}
-    live = sorted([*kept.values(), *edited])
-    groups = group([m.article for m in live], [m.story for m in live], [m.article for m in new])
-    members = live + new
-    after = succeed([member.story for member in members], groups.tolist(), before.last_id)
-    written, moved = [], {}
-    for member, story in zip(members, after.stories, strict=True):
-        if member.number not in kept:
-            written.append(member._replace(story=story))
-        elif story != member.story:
-            moved[member.number] = story
-        else:
-            continue
-        touched.update((member.story, story))
+    live = _live(view, new)
+    if old:
+        versions = {one.number: (one.number, one.story, one.article.pack()) for one in edited}
+        live = [
+            versions.get(row[0], row) for row in live if row[0] in versions or row[0] not in old
+        ]
+    numbers, formers, packed = zip(*live, strict=True) if live else ((), (), ())
+    groups = group(packed, formers, [member.article for member in new])
+    after = succeed([*formers, *(member.story for member in new)], groups, before.last_id)
+
+    moved = {}
+    for number, former, story in zip(numbers, formers, after.stories, strict=False):
+        if story != former:
+            moved[number] = story
+            touched.update((former, story))
+    homes = after.stories[len(live) :]
+    placed = [member._replace(story=story) for member, story in zip(new, homes, strict=True)]
     reached = Progress(revision, after.last_id)
-    return Step(reached, list(old), written, moved, after.merged, touched - {NO_STORY})
+    return Step(reached, list(old), edited + placed, moved, after.merged, touched.union(homes))
 
 
 def _read(
-    view: View, entries: Sequence[Entry], old: dict[int, Member]
+    view: View, entries: Sequence[Entry], old: dict[int, Any]
 ) -> tuple[list[Member], list[Member]]:
     """The articles that stay in their stories, and those that need one."""
     edited: list[Member] = []
@@ -120,12 +123,12 @@ def _read(
         return edited, new
     documents, arrivals = [e.document for e in entries], [e.arrived or 0.0 for e in entries]
     read = read_articles(documents, arrivals, latest_documents(view))
-    former = {member.story for member in old.values()}
+    former = {row.story for row in old.values()}
     sizes = dict(map(tuple, view.rows_with(stories.c.id, former, "id", "size")))
     for entry, article in zip(entries, read, strict=True):
         was = old.get(entry.number)
-        if was and is_light_edit(was.article, article):
-            edited.append(was._replace(article=article))
+        if was and is_light_edit(was.packed, article):
+            edited.append(Member(was.place, was.number, was.story, article))
         else:
             # An article that was its whole story takes the id along.
             story = was.story if was and sizes[was.story] == 1 else NO_STORY
@@ -133,20 +136,21 @@ def _read(
     return edited, new
 
 
-def _live(view: View, new: Sequence[Member]) -> list[Member]:
-    """The latest arrivals, and older ones that are dated near the new articles."""
-    everything, run = view.select(articles, *_FIELDS), view.connection.execute
+def _live(view: View, new: Sequence[Member]) -> list[Sequence[Any]]:
+    """Older articles that are dated near the new ones, and then the latest arrivals."""
+    everything, run = view.select(articles, "number", "story", "packed"), view.connection.execute
     rows = list(run(everything.order_by(articles.c.place.desc()).limit(LIVE_ARTICLES)).all())
     if len(rows) == LIVE_ARTICLES and (periods := _periods(new)):
+        (oldest,) = view.rows_with(articles.c.number, [rows[-1].number], "place")
         near = articles.c.date.between(sa.bindparam("start"), sa.bindparam("end"))
         archived = (
-            everything.where(articles.c.place < rows[-1].place, near)
+            everything.where(articles.c.place < oldest.place, near)
             .order_by(articles.c.date.desc(), articles.c.place.desc())
             .limit(RECALLED_ARTICLES // len(periods))
         )
-        for start, end in periods:
+        for start, end in reversed(periods):
             rows += run(archived, {"start": start, "end": end}).all()
-    return list(map(_member, rows))
+    return list(reversed(rows))
 
 
 def _periods(members: Sequence[Member]) -> list[tuple[float, float]]:
@@ -159,17 +163,17 @@ def _periods(members: Sequence[Member]) -> list[tuple[float, float]]:
     return periods
 
 
-def _member(row: Sequence[Any]) -> Member:
-    return Member(row[0], row[1], row[2], Article._make(row[3:]))
-
-
 def _apply(view: View, step: Step) -> None:
     _delete(view, articles.c.number, step.removed)
-    _insert(view, articles, _FIELDS, [(*member[:3], *member.article) for member in step.written])
+    written = [
+        (number, place, story, article.source, article.date, article.arrived, article.pack())
+        for place, number, story, article in step.written
+    ]
+    _insert(view, articles, written)
     _redirect(view, articles.c.number, step.moved)
     _redirect(view, articles.c.story, step.merged)  # with the articles that are no longer live
     _redirect(view, mergers.c.story, step.merged)
-    _insert(view, mergers, ("id", "story"), list(step.merged.items()))
+    _insert(view, mergers, list(step.merged.items()))
 
     members = defaultdict(list)
     found = view.rows_with(articles.c.story, step.touched, "story", "date", "arrived", "source")
@@ -177,18 +181,20 @@ def _apply(view: View, step: Step) -> None:
         members[story].append((arrived if date is None else date, source))
     tallies = [(story, step.reached.revision, *tally(some)) for story, some in members.items()]
     _delete(view, stories.c.id, step.touched)
-    _insert(view, stories, ("id", "changed", "size", "sources", "first", "last", "rank"), tallies)
+    _insert(view, stories, tallies)
     _delete(view, mergers.c.story, step.touched - members.keys())
 
     _delete(view, progress.c.collection_id, [view.state.id])
-    _insert(view, progress, Progress._fields, [step.reached])
+    _insert(view, progress, [step.reached])
+    if view.state.revision > step.reached.revision:
+        forget_deleted(view.connection, view.state.id, step.reached.revision)
 
 
-def _insert(
-    view: View, table: sa.Table, names: Sequence[str], rows: Sequence[Sequence[Any]]
-) -> None:
+def _insert(view: View, table: sa.Table, rows: Sequence[Sequence[Any]]) -> None:
+    """The values follow the table's columns. Any that are left over stay empty."""
     if rows:
-        records = [dict(zip(names, row, strict=True), collection_id=view.state.id) for row in rows]
+        names = table.columns.keys()
+        records = [dict(zip(names, (view.state.id, *row), strict=False)) for row in rows]
         view.connection.execute(table.insert(), records)
 
 

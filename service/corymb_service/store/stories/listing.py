@@ -16,7 +16,7 @@ from corymb.options.stories import StoryFilter, StoryOptions, TopicOptions
 from corymb.tasks.stories.cards import cards
 from corymb.tasks.stories.heat import heat
 from corymb_service.errors import NotFoundError
-from corymb_service.store.collections import State, Store, View
+from corymb_service.store.collections import Store
 from corymb_service.store.records import decode, decode_all, encode, iso_time
 from corymb_service.store.stories.catching_up import (
     Progress,
@@ -24,7 +24,9 @@ from corymb_service.store.stories.catching_up import (
     latest_documents,
     progress_of,
 )
+from corymb_service.store.stories.forgetting import forget_deleted
 from corymb_service.store.stories.schema import articles, mergers, stories
+from corymb_service.store.view import State, View
 
 Json: TypeAlias = dict[str, Any]
 Query: TypeAlias = "sa.Select[*tuple[Any, ...]]"
@@ -174,6 +176,7 @@ def _agreed(store: Store, shown: Shown) -> list[Json]:
         with store.writing(shown.state.name) as view:
             if view.state.uid == shown.state.uid:
                 _store_cards(view, shown)
+                forget_deleted(view.connection, view.state.id, shown.state.revision)
     return list(shown.stories.values())
 
 

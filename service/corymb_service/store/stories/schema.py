@@ -12,7 +12,7 @@ progress = sa.Table(
     sa.Column("last_id", sa.BigInteger, nullable=False),
 )
 
-# The fields of an Article, under its document's number.
+# Each Article, packed, under its document's number. Beside it are the fields that queries need.
 articles = sa.Table(
     "story_articles",
     metadata,
@@ -20,12 +20,10 @@ articles = sa.Table(
     sa.Column("number", sa.BigInteger, primary_key=True),
     sa.Column("place", sa.BigInteger, nullable=False),  # in the order of grouping
     sa.Column("story", sa.BigInteger, nullable=False),
-    sa.Column("terms", sa.LargeBinary, nullable=False),
-    sa.Column("meaning", sa.LargeBinary, nullable=False),
-    sa.Column("headline", sa.BigInteger, nullable=False),
     sa.Column("source", sa.BigInteger, nullable=False),
     sa.Column("date", sa.Double),
     sa.Column("arrived", sa.Double, nullable=False),
+    sa.Column("packed", sa.LargeBinary, nullable=False),
     sa.Index("story_articles_by_place", "collection_id", "place"),
     sa.Index("story_articles_by_story", "collection_id", "story"),
     sa.Index("story_articles_by_date", "collection_id", "date", "place"),
