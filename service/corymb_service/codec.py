@@ -12,7 +12,7 @@ DEEPEST = 200  # where `from_json` stops
 
 def decode(body: bytes) -> Any:
     try:
-        return from_json(body)  # not orjson, which rounds an id of over 64 bits
+        return from_json(body, cache_strings="keys")  # orjson would round a long id
     except ValueError as error:
         if "recursion limit" in str(error):
             raise _too_deep() from None

@@ -58,10 +58,6 @@ class Options(BaseModel):
         except ValidationError as error:
             raise InputError(cls._explain(error.errors()[0], values)) from None
 
-    def part(self, model: type["Options"]) -> dict[str, Any]:
-        """The options that `model` has too, as keywords."""
-        return {name: value for name, value in self if name in model.model_fields}
-
     @classmethod
     def _explain(cls, error: Mapping[str, Any], values: Mapping[str, Any]) -> str:
         if error["type"] == "value_error":

@@ -5,6 +5,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike, NDArray
 
+from corymb.arrays import extended
+
 
 class Growing:
     """An array that costs no more to extend than the new part does, on average."""
@@ -22,12 +24,8 @@ class Growing:
 
     def extend(self, values: ArrayLike) -> None:
         more = np.asarray(values, self._room.dtype)
-        used, needed = len(self), len(self) + len(more)
-        if needed > len(self._room):
-            self._room = np.empty((needed + needed // 3, *self._room.shape[1:]), self._room.dtype)
-            self._room[:used] = self.values
-        self._room[used:needed] = more
-        self.values = self._room[:needed]
+        self._room = extended(self._room, len(self), more)
+        self.values = self._room[: len(self) + len(more)]
 
     def pad(self, length: int) -> None:
         """Adds zeros up to this length."""

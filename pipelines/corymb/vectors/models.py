@@ -1,5 +1,6 @@
 """Finds a sentence encoder's files, in a folder or on the Hugging Face hub."""
 
+import logging
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -12,6 +13,11 @@ from corymb.errors import InputError
 # In order of preference. A quantized network is twice as quick and groups as well.
 NETWORKS = ("onnx/model_quantized.onnx", "model_quantized.onnx", "onnx/model.onnx", "model.onnx")
 _SETTINGS = ("*.json", "*_Dense/model.safetensors")
+
+# Each network is asked for in turn, so one that is missing deserves no warning.
+logging.getLogger(snapshot_download.__module__).addFilter(
+    lambda record: not record.getMessage().startswith("No files matched")
+)
 
 
 def find_model(model: str) -> tuple[Path, Path]:
@@ -29,7 +35,8 @@ def find_model(model: str) -> tuple[Path, Path]:
     for network in sorted(folder.glob("**/*.onnx")):
         return folder, network
     raise InputError(
-        f"Encoder {model!r} has no ONNX file, such as onnx/model.onnx. Name an export that has."
+        f"Encoder {model!r} has no ONNX file, such as onnx/model.onnx. Name a model that has, or "
+        "export this one to a folder, as `optimum-cli export onnx` does."
     )
 
 

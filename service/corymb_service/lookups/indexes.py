@@ -112,12 +112,11 @@ class Indexes:
         return sum(mirror.nbytes for mirror in list(self._mirrors.values()))
 
     @contextmanager
-    def current(self, store: Store, name: str) -> Iterator[Mirror]:
-        """The mirror as the collection is now, for this thread alone."""
-        state = store.state(name)
+    def current(self, store: Store, state: State) -> Iterator[Mirror]:
+        """The mirror at this state or a later one, for this thread alone."""
         with self._held(state) as mirror:
             if mirror.stamp != state.stamp:
-                with store.reading(name) as view:
+                with store.reading(state.name) as view:
                     mirror.catch_up(view)
             yield mirror
 

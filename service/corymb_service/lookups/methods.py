@@ -31,7 +31,7 @@ class Lookups:
         from corymb_service.lookups.indexes import INDEXES
 
         checked = StoredExpansionOptions.parse(options | {"q": query})
-        with INDEXES.current(self.store, self.name) as mirror:
+        with INDEXES.current(self.store, self.store.state(self.name)) as mirror:
             return expand_in(mirror.index, checked.q, checked)
 
     def word_clusters(self, **options: Any) -> "WordClusters":
@@ -40,7 +40,7 @@ class Lookups:
         from corymb_service.lookups.indexes import INDEXES
 
         checked = WordOptions.parse(options)
-        with INDEXES.current(self.store, self.name) as mirror:
+        with INDEXES.current(self.store, self.store.state(self.name)) as mirror:
             key = checked.model_dump_json()
             return mirror.model(key, lambda: WordClusters(mirror.index, checked))
 

@@ -15,7 +15,7 @@ from corymb_service.errors import NotFoundError
 from corymb_service.settings import Settings
 from corymb_service.store.database import Database
 from corymb_service.store.schema import collections
-from corymb_service.store.view import DAY, Added, Entry, State, View  # noqa: F401
+from corymb_service.store.view import State, View
 
 _NAME = re.compile(r"\w[\w.-]{0,99}")
 _NAMED = collections.select().where(collections.c.name == sa.bindparam("name"))

@@ -13,6 +13,7 @@ from corymb.readers.parsing import as_document
 from corymb_service.store.database import analyze, chunks
 from corymb_service.store.records import Packed, decode_all, encode, key_of, same_record
 from corymb_service.store.schema import collections, documents
+from corymb_service.store.stories.forgetting import forget_deleted
 
 DAY = 86_400
 _PAGE = 10_000  # documents
@@ -69,7 +70,6 @@ class View:
     def __init__(self, connection: sa.Connection, state: State) -> None:
         self.connection = connection
         self.state = state
-        self._mine = documents.c.collection_id == state.id
 
     def changes(self, since: int, limit: int) -> list[Entry]:
         """The documents that changed after a revision, each once and as it is now, oldest first.
@@ -179,6 +179,10 @@ class View:
     def drop(self) -> None:
         self.connection.execute(collections.delete().where(collections.c.id == self.state.id))
 
+    @property
+    def _mine(self) -> sa.ColumnElement[bool]:
+        return documents.c.collection_id == self.state.id
+
     def _live(self, which: sa.ColumnElement[bool]) -> sa.Select[*tuple[Any, ...]]:
         return _ENTRIES.where(self._mine, documents.c.record.is_not(None), which)
 
@@ -202,6 +206,7 @@ class View:
             self.connection.execute(
                 _UPDATE, [blank | {"old_key": key, "revision": at} for at, key in numbered]
             )
+            forget_deleted(self.connection, self.state.id, self.state.revision)
         self._advance(len(keys), growth=-len(keys))
         return len(keys)
 

@@ -17,7 +17,7 @@ RESULTS = [{**record, "id": number} for number, record in enumerate(corymb.examp
 
 
 def expand(collection, indexes, query="jaguar"):
-    with indexes.current(collection.store, collection.name) as mirror:
+    with indexes.current(collection.store, collection.store.state(collection.name)) as mirror:
         return expand_in(mirror.index, query, ExpansionOptions())
 
 

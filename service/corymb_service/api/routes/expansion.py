@@ -3,9 +3,11 @@
 from typing import Any
 
 import corymb
-from corymb.options.lookups import ExpansionOptions, ListExpansionOptions, StoredExpansionOptions
+from corymb.options.lookups import ListExpansionOptions, StoredExpansionOptions
+from corymb.tasks.expansion import expand_in
 from corymb_service.api import Call, question, route
 from corymb_service.api.schemas import ID, NUMBER, TEXT, array, record
+from corymb_service.lookups.indexes import INDEXES
 
 TERMS = array(record(term=TEXT, weight=NUMBER))
 RENDERED = {"query": {"type": ["string", "object"]}}
@@ -19,11 +21,13 @@ def expand_from_collection(call: Call, name: str) -> Any:
 
     `terms` is the whole new query. One with no word that the collection has comes back unchanged.
     """
-    options, stored = call.options(StoredExpansionOptions), call.collection(name)
-    return call.cached(
-        lambda: stored.expand(options.q, **options.part(ExpansionOptions)).to_dict(),
-        call.store.state(name).stamp,
-    )
+    options, state = call.options(StoredExpansionOptions), call.store.state(name)
+
+    def compute() -> Any:
+        with INDEXES.current(call.store, state) as mirror:
+            return expand_in(mirror.index, options.q, options).to_dict()
+
+    return call.cached(compute, state.stamp)
 
 
 @question("/v1/expand", options=ListExpansionOptions, returns=EXPANSION)

@@ -35,10 +35,9 @@ class ListSynonyms(SynonymOptions, ListWordOptions):
 def collection_words(call: Call, name: str) -> Any:
     """Cluster the collection's vocabulary, or give one `word`'s neighbours and clusters."""
     options, stored = call.options(StoredWords), call.collection(name)
-    return call.cached(
-        lambda: stored.word_clusters(**options.part(WordOptions)).answer(options),
-        call.store.state(name).stamp,
-    )
+    how = options.model_dump(include=set(WordOptions.model_fields))
+    stamp = call.store.state(name).stamp
+    return call.cached(lambda: stored.word_clusters(**how).answer(options), stamp)
 
 
 @route(
