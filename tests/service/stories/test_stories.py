@@ -7,8 +7,10 @@ from datetime import UTC, date, datetime, timedelta
 import pytest
 
 from corymb import InputError
+from corymb.tasks.stories import cards as card_maker
 from corymb_service import Collection, NotFoundError
-from corymb_service.store.stories import catching_up
+from corymb_service.store.stories import steps
+from corymb_service.store.stories.schema import articles, stories
 
 QUAKE, RATES, COMET = ["quake0", "quake1", "quake2"], ["rates0", "rates1"], ["comet0"]
 AFTERSHOCK = "Aftershock follows Chile earthquake in Valparaiso"
@@ -101,6 +103,21 @@ def test_a_deleted_article_leaves_its_story(news, day):
     assert members(news) == [QUAKE, RATES, COMET]
 
 
+@pytest.mark.parametrize("during", [None, (steps, "group"), (card_maker, "cards")])
+def test_the_story_tables_forget_a_deleted_article_at_once(news, store, monkeypatch, during):
+    if during:  # while another worker groups it, or describes its story
+        work = getattr(*during)
+        monkeypatch.setattr(*during, lambda *given: news.delete("comet0") and work(*given))
+    news.stories()
+    news.delete("comet0")
+    with store.reading("news") as view:
+        terms = view.connection.scalars(view.select(articles, "packed")).all()
+        cards = view.connection.scalars(view.select(stories, "card")).all()
+    assert sum(map(bool, terms)) == 5
+    assert [b"comet" in card for card in cards if card] == [False, False]
+    assert members(news) == [QUAKE, RATES]
+
+
 @pytest.mark.parametrize(
     "wrong", ["next year", "1970-01-01T00:00:00Z", 0, None, "soon", "0001-01-01"]
 )
@@ -123,7 +140,7 @@ def test_a_wrong_or_missing_date_counts_as_the_arrival(news, wrong):
 
 
 def test_a_late_article_finds_its_story_in_the_archive(news, monkeypatch):
-    monkeypatch.setattr(catching_up, "LIVE_ARTICLES", 20)
+    monkeypatch.setattr(steps, "LIVE_ARTICLES", 20)
     before = story_with(news, "quake0")
     news.add([article | {"date": "2025-06-01"} for article in invented(40)])
     news.stories()
@@ -132,10 +149,10 @@ def test_a_late_article_finds_its_story_in_the_archive(news, monkeypatch):
 
 
 def test_a_step_reads_only_the_live_articles(news, monkeypatch):
-    sizes, group = [], catching_up.group
-    monkeypatch.setattr(catching_up, "LIVE_ARTICLES", 50)
-    monkeypatch.setattr(catching_up, "STEP", 40)
-    monkeypatch.setattr(catching_up, "group", lambda *a: sizes.append(len(a[0])) or group(*a))
+    sizes, group = [], steps.group
+    monkeypatch.setattr(steps, "LIVE_ARTICLES", 50)
+    monkeypatch.setattr(steps, "STEP", 40)
+    monkeypatch.setattr(steps, "group", lambda *a: sizes.append(len(a[0])) or group(*a))
     news.add(invented(300))
     listed = [one for page in pages(news) for s in page["stories"] for one in s["documents"]]
     assert sorted(listed) == sorted(record["id"] for record in news)
@@ -193,7 +210,7 @@ def test_a_cursor_serves_only_its_own_collection_and_order(news, day):
 
 
 def test_workers_that_catch_up_at_once_agree(news, database, monkeypatch):
-    monkeypatch.setattr(catching_up, "STEP", 30)
+    monkeypatch.setattr(steps, "STEP", 30)
     news.add(invented(150))
     workers = [Collection("news", database) for _ in range(4)]
     with ThreadPoolExecutor(4) as pool:
@@ -207,10 +224,10 @@ def test_any_run_of_changes_leaves_each_article_in_one_story(news):
     for seed in range(8):
         news.add([one | {"id": chance.randrange(60)} for one in invented(25, seed % 3)])
         news.delete(chance.sample(range(60), 8))
-        stories = news.stories(limit=1000)["stories"]
-        listed = [one for story in stories for one in story["documents"]]
+        found = news.stories(limit=1000)["stories"]
+        listed = [one for story in found for one in story["documents"]]
         assert sorted(map(str, listed)) == sorted(str(record["id"]) for record in news)
-        ids = [one for story in stories for one in (story["id"], *story["merged"])]
+        ids = [one for story in found for one in (story["id"], *story["merged"])]
         assert len(ids) == len(set(ids))
 
 

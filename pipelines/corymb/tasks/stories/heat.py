@@ -4,9 +4,7 @@ import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from corymb.tasks.stories.articles import DAY
-
-HALF_LIFE = DAY
+HALF_LIFE = 86_400  # a day
 
 
 class Tally(NamedTuple):

@@ -2,7 +2,6 @@
 
 import numpy as np
 from scipy.sparse import csr_array
-from scipy.sparse.csgraph import connected_components
 
 from corymb.arrays import Ints
 from corymb.text.tokens import Tokens
@@ -34,5 +33,9 @@ def texts_of(tokens: Tokens, stories: Ints) -> Ints:
     shorter, longer = np.sort([sizes[a], sizes[b]], axis=0)
     needed = _SHARED * np.maximum(shorter, np.minimum(longer, _SHORT))
     same = (holds[a] * holds[b]).sum(axis=1) >= needed
+    if not same.any():
+        return np.arange(count)
+    from scipy.sparse.csgraph import connected_components  # a tenth of a command's time
+
     links = csr_array((np.ones(same.sum()), (a[same], b[same])), (count, count))
     return np.asarray(connected_components(links, directed=False)[1])

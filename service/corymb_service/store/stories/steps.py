@@ -1,25 +1,18 @@
-"""Groups the documents that have changed, a step at a time.
-
-No process remembers anything between steps. A step reads the live articles, works with no lock
-held, and is stored only if nobody else has taken it meanwhile, so all workers tell the same story.
-"""
+"""One step of grouping: planned from the live articles with no lock held, and then stored."""
 
 from collections import defaultdict
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import sqlalchemy as sa
 
 from corymb.collector import collector_paused
-from corymb.documents import Document
-from corymb.progress import report
 from corymb.tasks.stories.articles import DAY, Article, is_light_edit, read_articles
 from corymb.tasks.stories.grouping import LIVE_ARTICLES, group
 from corymb.tasks.stories.heat import tally
 from corymb.tasks.stories.identity import NO_STORY, succeed
-from corymb_service.store.collections import Store
-from corymb_service.store.database import chunks
 from corymb_service.store.stories.forgetting import forget_deleted
+from corymb_service.store.stories.rows import Progress, delete, insert, latest_documents, redirect
 from corymb_service.store.stories.schema import articles, mergers, progress, stories
 from corymb_service.store.view import Entry, View
 
@@ -27,12 +20,6 @@ STEP = 4000  # documents
 RECALLED_ARTICLES = 3000  # from the archive, for articles that come late
 
 _RECALLED_DAYS = 2  # on each side of an article's date
-_LATEST_DOCUMENTS = 100
-
-
-class Progress(NamedTuple):
-    revision: int = 0
-    last_id: int = NO_STORY
 
 
 class Member(NamedTuple):
@@ -52,35 +39,7 @@ class Step(NamedTuple):
 
 
 @collector_paused()
-def catch_up(store: Store, name: str) -> None:
-    """Groups all that was stored before the call."""
-    goal = None
-    while True:
-        with store.reading(name) as view:
-            state, before = view.state, progress_of(view)
-            goal = min(state.revision, goal or state.revision)
-            if before.revision >= goal:
-                return
-            report("Grouping stories", before.revision, goal)
-            step = _plan(view, before)
-        with store.writing(name) as view:
-            if view.state.uid == state.uid and progress_of(view) == before:
-                _apply(view, step)
-
-
-def progress_of(view: View) -> Progress:
-    found = view.connection.execute(view.select(progress, *Progress._fields)).first()
-    return Progress(*found or ())
-
-
-def latest_documents(view: View) -> list[Document]:
-    """A sample of what the collection has been getting."""
-    latest = view.select(articles, "number").order_by(articles.c.place.desc())
-    numbers = view.connection.scalars(latest.limit(_LATEST_DOCUMENTS))
-    return [entry.document for entry in view.by_numbers(numbers)]
-
-
-def _plan(view: View, before: Progress) -> Step:
+def plan(view: View, before: Progress) -> Step:
     entries = view.changes(before.revision, STEP)
     revision = entries[-1].revision if len(entries) == STEP else view.state.revision
     # A document's number is the revision that first stored it.
@@ -163,52 +122,29 @@ def _periods(members: Sequence[Member]) -> list[tuple[float, float]]:
     return periods
 
 
-def _apply(view: View, step: Step) -> None:
-    _delete(view, articles.c.number, step.removed)
+@collector_paused()
+def apply(view: View, step: Step) -> None:
+    delete(view, articles.c.number, step.removed)
     written = [
         (number, place, story, article.source, article.date, article.arrived, article.pack())
         for place, number, story, article in step.written
     ]
-    _insert(view, articles, written)
-    _redirect(view, articles.c.number, step.moved)
-    _redirect(view, articles.c.story, step.merged)  # with the articles that are no longer live
-    _redirect(view, mergers.c.story, step.merged)
-    _insert(view, mergers, list(step.merged.items()))
+    insert(view, articles, written)
+    redirect(view, articles.c.number, step.moved)
+    redirect(view, articles.c.story, step.merged)  # with the articles that are no longer live
+    redirect(view, mergers.c.story, step.merged)
+    insert(view, mergers, list(step.merged.items()))
 
     members = defaultdict(list)
     found = view.rows_with(articles.c.story, step.touched, "story", "date", "arrived", "source")
     for story, date, arrived, source in found:
         members[story].append((arrived if date is None else date, source))
     tallies = [(story, step.reached.revision, *tally(some)) for story, some in members.items()]
-    _delete(view, stories.c.id, step.touched)
-    _insert(view, stories, tallies)
-    _delete(view, mergers.c.story, step.touched - members.keys())
+    delete(view, stories.c.id, step.touched)
+    insert(view, stories, tallies)
+    delete(view, mergers.c.story, step.touched - members.keys())
 
-    _delete(view, progress.c.collection_id, [view.state.id])
-    _insert(view, progress, [step.reached])
+    delete(view, progress.c.collection_id, [view.state.id])
+    insert(view, progress, [step.reached])
     if view.state.revision > step.reached.revision:
         forget_deleted(view.connection, view.state.id, step.reached.revision)
-
-
-def _insert(view: View, table: sa.Table, rows: Sequence[Sequence[Any]]) -> None:
-    """The values follow the table's columns. Any that are left over stay empty."""
-    if rows:
-        names = table.columns.keys()
-        records = [dict(zip(names, (view.state.id, *row), strict=False)) for row in rows]
-        view.connection.execute(table.insert(), records)
-
-
-def _delete(view: View, column: sa.Column[int], values: Collection[int]) -> None:
-    table = column.table
-    query = table.delete().where(table.c.collection_id == view.state.id)
-    for some in chunks(sorted(values)):
-        view.connection.execute(query.where(column.in_(some)))
-
-
-def _redirect(view: View, column: sa.Column[int], story_of: dict[int, int]) -> None:
-    """Gives a new story to the rows that have these values in the column."""
-    if story_of:
-        table = column.table
-        rows = table.c.collection_id == view.state.id, column == sa.bindparam("old")
-        changes = [{"old": old, "story": story} for old, story in story_of.items()]
-        view.connection.execute(table.update().where(*rows), changes)
