@@ -21,7 +21,8 @@ def decode(body: bytes) -> Any:
     except RecursionError:
         raise _too_deep() from None
     except ValueError as error:
-        raise InputError(f"The body is not JSON: {error}.") from None
+        hint = "For a file in another format, POST /v1/read gives its documents."
+        raise InputError(f"The body is not JSON: {error}. {hint}") from None
 
 
 def _too_deep() -> LimitError:

@@ -63,27 +63,27 @@ class Call:
         The body, or its `documents`, may be a search engine's response.
         """
         if self.body.startswith(b"<"):  # Solr's other form, or any XML that the command reads
-            body: Any = read_bytes(self.body, "body.xml", notify=lambda _: None)
+            documents: Any = read_bytes(self.body, "body.xml", notify=lambda _: None)
         else:
-            body = self.json
-        if isinstance(body, dict) and "documents" in body:
-            given = dict(body)
+            documents = self.json
+        given = {}
+        if isinstance(documents, dict) and "documents" in documents:
+            given = dict(documents)
             documents = given.pop("documents")
-        else:
+        elif isinstance(documents, dict):
             own = model.model_fields.keys() - _ALSO_IN_RESPONSES
-            given = {name: body[name] for name in own & body.keys()} if type(body) is dict else {}
-            documents = body
+            given = {name: documents[name] for name in own & documents.keys()}
         if (response := from_response(documents)) is not None:
             documents = response
-        if isinstance(documents, Records):
-            unasked = given.get("query") is None and "query" not in self.request.args
-            if unasked and "query" in model.model_fields:
-                given["query"] = documents.query
         if not isinstance(documents, list):
             raise InputError(
                 "The body needs 'documents': a list of strings or objects, or a search engine's "
                 "response."
             )
+        if "query" not in model.model_fields:
+            given.pop("query", None)  # so that search results can be stored as they are
+        elif given.get("query") is None and "query" not in self.request.args:
+            given["query"] = documents.query if isinstance(documents, Records) else None
         self.check_limits(documents)
         return documents, self.options(model, given)
 

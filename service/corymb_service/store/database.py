@@ -94,7 +94,8 @@ class Database:
             try:
                 folder.mkdir(mode=0o700, parents=True, exist_ok=True)
             except OSError as error:
-                raise UnavailableError(f"The store's folder cannot be made: {error}") from None
+                cause = f"The store's folder cannot be made: {error}."
+                raise UnavailableError(f"{cause} CORYMB_DATA_DIR chooses another.") from None
         with self._begin(write=False) as connection:
             current = _is_current(connection)
         if self._sqlite:

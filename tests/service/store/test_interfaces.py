@@ -113,3 +113,9 @@ def test_json_lines_are_not_saved_under_a_spreadsheets_name(run, tmp_path):
     result = run("collection", "export", "news", "-o", tmp_path / "news.xlsx")
     assert "not a .xlsx file" in result.stderr
     assert not (tmp_path / "news.xlsx").exists()
+
+
+def test_search_results_are_stored_as_they_come_with_their_query(client):
+    example = client.get("/v1/example").json
+    stored = client.post("/v1/collections/zoo/documents", json=example).json
+    assert stored["size"] == len(example["documents"])
