@@ -1,4 +1,5 @@
 import time
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
@@ -6,6 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from sklearn.feature_extraction.text import CountVectorizer
 
+from corymb.documents import layout_of
 from corymb.readers.parsing import as_documents
 from corymb.text import lexicon
 from corymb.text.corpus import analyze
@@ -132,6 +134,20 @@ def test_a_query_reads_the_same_whatever_was_read_before():
     term_keys(["more books to Read"], used)
     query = ["Read more books"]
     assert term_keys(query, used).tolist() == term_keys(query, fresh).tolist()
+
+
+def test_threads_that_learn_the_same_words_agree():
+    shared, texts = lexicon.Lexicon("en"), [f"a{n % 40} b{n} x-{n % 7}" for n in range(2000)]
+    with ThreadPoolExecutor(8) as pool:
+        read = list(pool.map(shared.read, texts))
+    assert [" ".join(shared.spellings[word] for word in words) for words in read] == texts
+    assert len(set(shared.spellings)) == len(shared.spellings)
+
+
+def test_huge_field_names_do_not_pile_up():
+    for number in range(5):
+        as_documents([{"text": "tide", str(number) * 20_000: 1}])
+    assert layout_of.cache_info().currsize == 1
 
 
 def test_the_word_cache_is_bounded(monkeypatch):
