@@ -36,7 +36,8 @@ class Guess(NamedTuple):
 def read_delimited(source: Source, start: str, certain: bool) -> Numbered:
     """`start` is how the text begins. Unless it is `certain` to be a table, its header decides."""
     hint = _EXCEL_HINT.match(start)
-    guesses = [_guess(source, start, separator) for separator in (hint[1] if hint else _SEPARATORS)]
+    separators = hint[1] if hint else [one for one in _SEPARATORS if one in start or one == "\t"]
+    guesses = [_guess(source, start, separator) for separator in separators]
     best = max(filter(None, guesses), key=lambda guess: guess[:4], default=None)
     if not (certain or hint or (best and _looks_like_table(best, source))):
         yield from _lines(source)

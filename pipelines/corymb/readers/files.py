@@ -146,7 +146,7 @@ def _collect(inputs: Iterable[tuple[Source, Numbered]]) -> Records:
             records.append(record)
             if not len(records) % 4096:
                 source.report_progress()
-        records.parts.append(Part(source.name, source.unit, start, numbers))
+        records.parts.append(Part(source.name, source.unit, start, numbers, source.untyped))
         queries.add(source.query)
         if not numbers:
             source.note("it holds no documents.")

@@ -1,12 +1,14 @@
 """Turns a search engine's hits into flat records whose title and text have the usual names."""
 
 import re
-from collections.abc import Mapping
-from functools import lru_cache
-from typing import Any, NamedTuple
+from collections.abc import Callable, Mapping
+from functools import cache, partial
+from typing import Any, NamedTuple, TypeAlias
 
 from corymb.documents import FIELD_NAMES, layout_of, plain_name
 from corymb.errors import LimitError
+
+Roles: TypeAlias = list[tuple[str, list[str]]]
 
 MAX_NESTING = 100
 _LONGEST_NAME = 500
@@ -30,7 +32,8 @@ def as_rows(hits: list[Hit]) -> list[dict[str, Any]]:
     matched = frozenset(
         name for fields in highlights for name, value in fields.items() if "</" in str(value)
     )
-    rows = [_row(hit, fields, matched) for hit, fields in zip(hits, highlights, strict=True)]
+    renamed = cache(partial(_renamed, matched=matched))
+    rows = [_row(hit, fields, renamed) for hit, fields in zip(hits, highlights, strict=True)]
     if len({str(hit.id) for hit in hits}) == len(hits) or any(hit.id is None for hit in hits):
         return rows
     # A multi-search can find one document twice, and two indexes can use one id.
@@ -46,11 +49,11 @@ def _text(row: dict[str, Any]) -> list[Any]:
     return [row[name] for name in layout.title + layout.text]
 
 
-def _row(hit: Hit, highlights: dict[str, Any], matched: frozenset[str]) -> dict[str, Any]:
+def _row(hit: Hit, highlights: dict[str, Any], renamed: Callable[..., Roles]) -> dict[str, Any]:
     row = {} if hit.id is None else {"id": hit.id}
     for fields in (*map(_flat, hit.stored), highlights):
         row |= {name: value for name, value in fields.items() if row.get(name) is None}
-    for role, names in _renamed(tuple(row), matched):
+    for role, names in renamed(tuple(row)):
         values = [row[name] for name in names]
         row[role] = values[0] if len(values) == 1 else values
     return row
@@ -80,8 +83,7 @@ def _flat(fields: Mapping[str, Any]) -> dict[str, Any]:
     return {name: values[0] if len(values) == 1 else values for name, values in found.items()}
 
 
-@lru_cache(maxsize=64)
-def _renamed(names: tuple[str, ...], matched: frozenset[str]) -> list[tuple[str, list[str]]]:
+def _renamed(names: tuple[str, ...], matched: frozenset[str]) -> Roles:
     """For each role that no field has by name, the fields that play it."""
     layout = layout_of(names)
     meanings = {name: _meaning(name) for name in names}

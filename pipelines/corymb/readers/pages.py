@@ -6,9 +6,9 @@ from collections.abc import Callable
 from pathlib import Path
 
 from corymb.errors import InputError
+from corymb.readers.entries import plain_line, plain_text
 from corymb.readers.formats import DATA_SUFFIXES, PAGE_SUFFIXES
 from corymb.readers.source import Numbered, Source, readable, suffix_of
-from corymb.text.markup import strip_markup
 
 _FRONT_MATTER = re.compile(r"\A(---|\+\+\+) *\n(.*?)\n\1 *\n", re.DOTALL)
 _DECLARED_TITLE = re.compile(r"^title *[:=](.*)", re.MULTILINE | re.IGNORECASE)
@@ -65,12 +65,10 @@ def read_page(source: Source, page_id: str) -> Numbered:
 
 
 def _from_html(page: str) -> tuple[str, str]:
-    titles = (strip_markup(found[1]) for tag in _HTML_TITLES if (found := tag.search(page)))
-    title = next(filter(str.strip, titles), "")
-    parts = (
-        " ".join(part.split()) for part in strip_markup(_FURNITURE.sub(" ", page)).split("\n\n")
-    )
-    return title, "\n\n".join(part for part in parts if part and part != title.strip())
+    titles = (plain_line(found[1]) for tag in _HTML_TITLES if (found := tag.search(page)))
+    title = next(filter(None, titles), "")
+    parts = plain_text(_FURNITURE.sub("<p>", page)).split("\n\n")
+    return title, "\n\n".join(part for part in parts if part != title)
 
 
 def _from_markdown(page: str) -> tuple[str, str]:

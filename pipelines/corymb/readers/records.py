@@ -16,6 +16,7 @@ class Part(NamedTuple):
     unit: str  # what `numbers` count: a line, a row or an item
     start: int
     numbers: "array[int]"
+    untyped: Sequence[str] = ()  # columns that were read as text, whatever they held
 
 
 class Records(list[Any]):

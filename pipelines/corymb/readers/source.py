@@ -6,7 +6,7 @@ import io
 import os
 import shutil
 import zlib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import cached_property, partial
@@ -44,9 +44,10 @@ class Source:
     fields: tuple[str, ...] = ()
     max_bytes: int | None = None
     feed_ids: set[str] = field(default_factory=set)  # of the entries of feeds that came before
-    # A reader sets these two.
+    # A reader sets these three.
     unit: str = "line"
     query: str | None = None
+    untyped: Sequence[str] = ()  # as in `Part`
     _counted: int = 0
     _length: int = 0  # of `data`, once gzip is undone
 

@@ -30,23 +30,28 @@ def filled(cells: Sequence[Any]) -> int:
 def find_header(sample: Sequence[Row], fields: Sequence[str]) -> Header:
     """Picks the header among the first rows that are not empty."""
     asked = {plain_name(field) for field in fields}
-    widths = sorted(filled(cells) for _, cells in sample[len(sample) // 2 :])
-    usual = widths[(len(widths) - 1) // 2]
-    first_full = next(at for at, (_, cells) in enumerate(sample) if filled(cells) >= usual)
+    wanted, counts = asked | _KNOWN_NAMES, [filled(cells) for _, cells in sample]
+    lower = sorted(counts[len(counts) // 2 :])
+    usual = lower[(len(lower) - 1) // 2]
+    first_full = next(at for at, count in enumerate(counts) if count >= usual)
     # With no known name to go by, the header is the first row that is as full as the data.
     best = Header(False, 0, first_full)
     for at, (number, cells) in enumerate(sample):
         names = {plain_name(cell) for cell in cells if isinstance(cell, str) and len(cell) < 200}
-        known = names & (asked | _KNOWN_NAMES) - {""}
-        # One known name may be chance: in a title such as "Summary", or a value such as "content".
-        wide = 2 * filled(cells) > usual or (len(cells) >= usual and cells[-1] != "")
+        known = names & wanted - {""}
+        if not known or (len(known), counts[at]) <= (best.known, counts[best.at]):
+            continue
         on_top = at <= first_full or sample[at - 1][0] < number - 1 or (at < 3 and usual == 1)
-        better = (len(known), filled(cells)) > (best.known, filled(sample[best.at][1]))
-        # So may several, under rows that are just as full and so could be the table's first.
-        rivals = sum(filled(above) >= filled(cells) for _, above in sample[:at])
-        leads = not rivals or len(known) == filled(cells) or (rivals == 1 and on_top)
-        first_to_name = not best.names_text and (rivals == 1 or known & asked)
-        if better and ((leads or first_to_name) if len(known) > 1 else known and wide and on_top):
+        if len(known) == 1:
+            # One name may be chance: in a title such as "Summary", or a value such as "content".
+            wide = 2 * counts[at] > usual or (len(cells) >= usual and cells[-1] != "")
+            likely = wide and on_top
+        else:
+            # So may several, under rows that are just as full and so could be the table's first.
+            rivals = sum(count >= counts[at] for count in counts[:at])
+            leads = not rivals or len(known) == counts[at] or (rivals == 1 and on_top)
+            likely = leads or (not best.names_text and (rivals == 1 or bool(known & asked)))
+        if likely:
             best = Header(bool(known & (asked or _TEXT_NAMES)), len(known), at)
     return best
 
@@ -63,6 +68,7 @@ def records_of(source: Source, sample: Sequence[Row], rest: Iterable[Row]) -> Nu
         names.pop()
     margin = names[: next(column for column, cell in enumerate(header) if cell != "")]
     layout, width = layout_of(tuple(names), source.fields), len(names)
+    source.untyped = names if source.unit == "line" else layout.id
     texts = [name for name in layout.title + layout.text if name in names]
     short, textless, repeats = array("q"), array("q"), array("q")
     for number, cells in chain(sample[at + 1 :], rest):

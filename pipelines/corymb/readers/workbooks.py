@@ -1,4 +1,8 @@
-"""Excel workbooks."""
+"""Excel workbooks.
+
+openpyxl is slow, but it streams. calamine lays a whole sheet out in memory, and a file of a few
+kilobytes can make it abort the process.
+"""
 
 import re
 import warnings
@@ -9,7 +13,6 @@ from typing import Any
 
 import openpyxl
 
-from corymb.documents import layout_of
 from corymb.errors import InputError, LimitError
 from corymb.readers.source import Numbered, Source
 from corymb.readers.tables import SAMPLE_ROWS, Row, filled, find_header, records_of
@@ -57,8 +60,8 @@ def _best_sheet(source: Source) -> Numbered:
         source.note(f"only the sheet {title!r} is read, not {', '.join(others)}.")
     for number, record in records_of(source, sample, rows):
         # A sheet turns any typed 7 into a number. In its CSV that id would be text.
-        for name in layout_of(tuple(record)).id:
-            record[name] = str(record[name])
+        for name in source.untyped:
+            record[name] = str(record.get(name, ""))
         yield number, record
 
 
@@ -77,7 +80,9 @@ def _rows(source: Source, sheet: Any) -> Iterator[Row]:
 def _value(cell: Any) -> Any:
     value = cell.value
     if isinstance(value, str):
-        return _ESCAPED.sub(lambda code: chr(int(code[1], 16)), value).strip()
+        if "_x" in value:
+            value = _ESCAPED.sub(lambda code: chr(int(code[1], 16)), value)
+        return value.strip()
     if type(value) is float and value.is_integer():
         value = int(value)
     if type(value) is int:  # the format 000 shows 7 as 007

@@ -4,20 +4,20 @@ import codecs
 import gzip
 import os
 import shutil
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import IO, cast
 
 from corymb.errors import InputError
+from corymb.readers.records import Part
 from corymb.readers.source import suffix_of
 from corymb.results import Result
-from corymb.writers.formats import ROW_FORMATS, as_json
+from corymb.writers.formats import as_json, write_csv
 from corymb.writers.rows import labelled_rows
 
-_SUFFIXES = {".html": "html", ".json": "json", ".ndjson": "jsonl", ".txt": "table"} | {
-    f".{name}": name for name in ROW_FORMATS
-}
+FORMATS = ("table", "json", "html", "csv", "tsv", "jsonl", "xlsx")
+_SUFFIXES = {f".{name}": name for name in FORMATS[1:]} | {".ndjson": "jsonl", ".txt": "table"}
 
 
 def write(result: Result, path: str | os.PathLike[str], format: str | None = None) -> None:
@@ -27,7 +27,7 @@ def write(result: Result, path: str | os.PathLike[str], format: str | None = Non
     `xlsx` are the input's rows, with `cluster` and `label` added.
     """
     format = format or format_of(path)
-    check_target(path, [part.name for part in getattr(result.records, "parts", ())])
+    check_target(path, [part.name for part in _parts(result)])
     with replacing(path) as file:
         write_file(result, file, format)
 
@@ -50,18 +50,29 @@ def write_to(result: Result, file: IO[bytes], format: str) -> None:
         from corymb.report.page import page
 
         file.write(page(result.to_dict(), result.documents, _title(result), repr(result)).encode())
-    elif format in ROW_FORMATS:
-        ROW_FORMATS[format](*labelled_rows(result), file)
+    elif format in ("csv", "tsv"):
+        write_csv(*labelled_rows(result), file, "," if format == "csv" else "\t")
+    elif format == "jsonl":
+        file.writelines(map(as_json, labelled_rows(result)[1]))
+    elif format == "xlsx":
+        from corymb.writers.workbooks import write_xlsx
+
+        untyped = {name for part in _parts(result) for name in part.untyped}
+        write_xlsx(*labelled_rows(result), file, untyped)
     else:
-        choices = ", ".join(["table", "json", "html", *ROW_FORMATS])
-        raise InputError(f"Option 'format' takes one of {choices}, not {format!r}.")
+        raise InputError(f"Option 'format' takes one of {', '.join(FORMATS)}, not {format!r}.")
+
+
+def _parts(result: Result) -> Sequence[Part]:
+    """The files that the input came from, if any."""
+    return getattr(result.records, "parts", ())
 
 
 def _title(result: Result) -> str:
     """Names the input, but not its folder: a report is sent to other people."""
     if query := getattr(result.records, "query", None):
         return f"Topics in the results for “{query}”"
-    names = [Path(part.name).name for part in getattr(result.records, "parts", ())]
+    names = [Path(part.name).name for part in _parts(result)]
     return f"Topics in {names[0]}" if len(names) == 1 else "Topics"
 
 

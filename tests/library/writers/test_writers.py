@@ -64,6 +64,42 @@ def test_a_workbook_loses_nothing(tmp_path):
     assert [path.name for path in tmp_path.iterdir()] == ["a.xlsx"]
 
 
+@pytest.mark.parametrize(
+    ("written", "cells"),
+    [
+        ("12|-3||0", [12, -3, None, 0]),
+        ("1.50|2|n/a|0.125", [1.5, 2, "n/a", 0.125]),
+        ("12,5|1,234|7|8", [12.5, 1.234, 7, 8]),
+        *((codes, codes.split("|")) for codes in ("007|12|13|14", f"{10**19}|1|2|3", "1e5|+1|١|1")),
+        *((unclear, unclear.split("|")) for unclear in ("1.234|5|6|7", "1700000000.123456|1|2|3", "1.5|1,234|6|7")),
+    ],
+)
+def test_numbers_from_a_csv_are_numbers_in_a_workbook(tmp_path, written, cells):
+    rows = "".join(f"Seal pups;{value}\n" for value in written.split("|"))
+    (tmp_path / "a.csv").write_text(f"title;amount\n{rows}", "utf-8-sig")
+    corymb.write(corymb.cluster(corymb.read(tmp_path / "a.csv")), tmp_path / "a.xlsx")
+    column = openpyxl.load_workbook(tmp_path / "a.xlsx").active["B"][1:]
+    assert [cell.value for cell in column] == cells
+    assert (column[0].number_format == "0.00") == written.startswith("1.50")
+
+
+def test_text_that_looks_like_something_else_stays_text_in_a_workbook(tmp_path):
+    texts = ["12", "<r><t>a</t></r>", "{=1+1}", "https://post.example/", "#N/A", "a\rb"]
+    corymb.write(corymb.cluster([{"text": text, "n": "5"} for text in texts]), tmp_path / "a.xlsx")
+    assert [(r["text"], r["n"]) for r in corymb.read(tmp_path / "a.xlsx")] == [
+        (t, "5") for t in texts
+    ]
+
+
+def test_a_workbook_s_numbers_and_dates_come_back(tmp_path):
+    book, row = openpyxl.Workbook(), [7, "Seal pups", 2.5, datetime(2024, 1, 2, 3, 4)]
+    book.active.append(["id", "title", "weight", "seen"])
+    book.active.append(row)
+    book.save(tmp_path / "a.xlsx")
+    corymb.write(corymb.cluster(corymb.read(tmp_path / "a.xlsx")), tmp_path / "b.xlsx")
+    assert [cell.value for cell in openpyxl.load_workbook(tmp_path / "b.xlsx").active[2]][:4] == row
+
+
 def test_a_failed_write_keeps_the_old_file_and_a_good_one_its_mode(tmp_path):
     path = tmp_path / "a.csv"
     path.write_text("old")
