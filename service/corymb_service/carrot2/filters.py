@@ -1,6 +1,7 @@
 """Carrot2's word and label filters: exact texts, globs and regular expressions."""
 
 import math
+import re
 import time
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -52,7 +53,7 @@ class Filter:
         self._expressions: list[regex.Pattern[str]] = []
         for one in given:
             for glob in one.get("glob", ()):
-                if regex.search(r"""[*+?"'\\]""", glob):
+                if re.search(r"""[*+?"'\\]""", glob):
                     self._globs.append(self._compiled(_from_glob(glob), glob))
                 else:
                     self._any_case.add(" ".join(glob.casefold().split()))
@@ -83,6 +84,8 @@ class Filter:
                 return regex.compile(pattern, regex.VERSION1, cache_pattern=False)
             except Exception as error:  # a bad pattern raises more kinds than regex.error
                 raise InputError(f"Invalid pattern: {given[:100]} ({error})") from None
+            finally:
+                regex.purge()  # even uncached, it would remember every pattern's text
 
 
 def _from_glob(glob: str) -> str:
@@ -93,8 +96,8 @@ def _from_glob(glob: str) -> str:
     parts = []
     for word in words:
         quoted = word[1] if word[1] is not None else word[2]
-        literal = regex.escape(regex.sub(r"\\(.)", r"\1", word[0] if quoted is None else quoted))
-        if quoted is None and word[0] not in _WILDCARDS and regex.search(r"(?<!\\)[*+?]", word[0]):
+        literal = regex.escape(re.sub(r"\\(.)", r"\1", word[0] if quoted is None else quoted))
+        if quoted is None and word[0] not in _WILDCARDS and re.search(r"(?<!\\)[*+?]", word[0]):
             raise InputError(f"A glob's wildcard must stand alone, or be quoted: {glob[:100]}")
         parts.append(
             _WILDCARDS.get(word[0], f"(?i:{literal}) " if quoted is None else f"{literal} ")

@@ -7,7 +7,6 @@ from typing import Any
 import click
 
 from corymb.options.base import Options
-from corymb_service.settings import Settings
 from corymb_service.text_options import Schema, choices, schemas, typed
 
 Callback = Callable[..., Any]
@@ -30,6 +29,8 @@ def flags(model: type[Options], skip: Collection[str] = ()) -> Callable[[Callbac
             switches = {name: [text] for name, text in texts.items() if isinstance(text, str)}
             options = model.parse(typed(model, texts | switches) | own)
             if getattr(options, "vectors", None) == "encoder":
+                from corymb_service.settings import Settings
+
                 options = Settings.load().with_encoder(options)
             return callback(*context, options=options, **given)
 

@@ -10,10 +10,9 @@ from typing import Any, NamedTuple
 import sqlalchemy as sa
 
 from corymb_service.errors import ConflictError, NotFoundError, UnavailableError
-from corymb_service.jobs.schema import jobs, parts
 from corymb_service.store.collections import Store
 from corymb_service.store.records import decode, encode, iso_time
-from corymb_service.store.schema import collections
+from corymb_service.store.schema import collections, job_parts, jobs
 
 STATUSES = ("queued", "running", "done", "failed", "cancelled")
 MOST_ATTEMPTS = 3
@@ -64,9 +63,9 @@ def describe_all(connection: sa.Connection) -> list[dict[str, Any]]:
 
 def read(connection: sa.Connection, job_id: str, kind: str) -> Iterator[bytes]:
     """A job's `options`, `documents` or `result`, a part at a time."""
-    own = sa.select(parts.c.content).where(parts.c.job_id == job_id, parts.c.kind == kind)
+    own = sa.select(job_parts.c.content).filter_by(job_id=job_id, kind=kind)
     number = 0
-    while (content := connection.scalar(own.where(parts.c.number == number))) is not None:
+    while (content := connection.scalar(own.where(job_parts.c.number == number))) is not None:
         yield content
         number += 1
 
@@ -182,14 +181,14 @@ def _end(
     values = {"status": status, "finished": _now(connection), "error": encode(error)}
     ending = jobs.update().where(which).values(**values, **_IDLE).returning(jobs.c.id)
     if job_id := connection.scalar(ending):
-        connection.execute(parts.delete().where(parts.c.job_id == job_id))
+        connection.execute(job_parts.delete().where(job_parts.c.job_id == job_id))
     return bool(job_id)
 
 
 def _write(connection: sa.Connection, job_id: str, kind: str, contents: Iterable[bytes]) -> None:
     for number, content in enumerate(contents):
         row = {"job_id": job_id, "kind": kind, "number": number, "content": content}
-        connection.execute(parts.insert(), row)
+        connection.execute(job_parts.insert(), row)
 
 
 def _described(row: sa.Row[Any]) -> dict[str, Any]:

@@ -13,7 +13,7 @@ from corymb.tasks.interests import Interests, check_count, interests_in
 from corymb_service.lookups.indexes import INDEXES
 from corymb_service.store.collections import Store
 from corymb_service.store.records import id_text
-from corymb_service.store.stories.catching_up import catch_up
+from corymb_service.store.stories.listing import catch_up
 from corymb_service.store.stories.schema import articles
 from corymb_service.store.view import View
 

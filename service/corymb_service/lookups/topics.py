@@ -15,9 +15,9 @@ from corymb.tasks.cluster import cluster_with
 from corymb.tasks.routing import Classes
 from corymb_service.errors import ConflictError, NotFoundError
 from corymb_service.lookups.indexes import INDEXES, Mirror
-from corymb_service.lookups.schema import saved_clusters
 from corymb_service.store.collections import Store
 from corymb_service.store.records import decode, digest, encode, id_text
+from corymb_service.store.schema import saved_clusters
 from corymb_service.store.view import State, View
 
 LEAST_FIT = 0.04  # for topics that left some documents out
@@ -31,7 +31,7 @@ class Topics:
         self.saved = Result.from_dict(decode(row.result))
         later = view.changes(row.revision, view.state.revision)
         self.changed = {id_text(entry.id) for entry in later}
-        self.arrivals = [entry for entry in later if entry.record is not None]
+        self.arrivals = {entry.number: entry.id for entry in later if entry.record is not None}
         self.least_fit = LEAST_FIT if self.saved.unclustered else 0
         topic_of = {
             id_text(member): topic.id
@@ -40,7 +40,8 @@ class Topics:
         }
         names = [topic_of.get(id_text(member)) for member in mirror.index.ids]
         self.classes = Classes(mirror.index, names, RouteOptions()) if topic_of else None
-        self.nbytes = 4 * len(row.result) + (self.classes.nbytes if self.classes else 0)
+        self.nbytes = 4 * len(row.result) + 200 * len(later)
+        self.nbytes += self.classes.nbytes if self.classes else 0
 
     def kept(self, members: list[DocumentId]) -> list[DocumentId]:
         return [member for member in members if id_text(member) not in self.changed]
@@ -111,15 +112,15 @@ def current(store: Store, name: str) -> Result:
             return Result.from_dict(decode(row.result))
     with INDEXES.reading(store, name) as (mirror, view):
         topics = _topics(mirror, view)
-        slots = np.array([mirror.index.slot_of[entry.number] for entry in topics.arrivals], np.intp)
+        slots = np.array([mirror.index.slot_of[number] for number in topics.arrivals], np.intp)
         found: list[str | None] = [None] * len(slots)
         if classes := topics.classes:
             numbers, _ = classes.classify(mirror.index, topics.least_fit, slots)
             found = [classes.names[number] if number >= 0 else None for number in numbers.tolist()]
     added: dict[str, list[DocumentId]] = {}
     unclustered = topics.kept(topics.saved.unclustered)
-    for entry, topic in zip(topics.arrivals, found, strict=True):
-        (added.setdefault(topic, []) if topic else unclustered).append(entry.id)
+    for arrival, topic in zip(topics.arrivals.values(), found, strict=True):
+        (added.setdefault(topic, []) if topic else unclustered).append(arrival)
     return Result(
         topics.updated(topics.saved.clusters, added), unclustered, dict(topics.saved.meta)
     )

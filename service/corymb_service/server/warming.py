@@ -10,8 +10,8 @@ from corymb.tasks.warm import warm as warm_library
 from corymb_service.api import App
 from corymb_service.text_options import local
 
-# The library and the store import these when first needed, to spare the command.
-_SLOW_IMPORTS = "alembic.command", "feedparser", "nltk.metrics", "openpyxl", "sklearn.svm"
+# The library imports these when first needed, to spare the command.
+_SLOW_IMPORTS = "feedparser", "nltk.metrics", "openpyxl", "sklearn.svm", "xlsxwriter"
 
 
 def warm(app: App) -> None:

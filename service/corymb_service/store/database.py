@@ -14,6 +14,8 @@ import sqlalchemy as sa
 
 from corymb.errors import InputError
 from corymb_service.errors import UnavailableError
+from corymb_service.store.schema import metadata, version
+from corymb_service.store.stories import schema  # noqa: F401 - adds its tables to `metadata`
 
 Item = TypeVar("Item")
 
@@ -97,18 +99,20 @@ class Database:
                 cause = f"The store's folder cannot be made: {error}."
                 raise UnavailableError(f"{cause} CORYMB_DATA_DIR chooses another.") from None
         with self._begin(write=False) as connection:
-            current = _is_current(connection)
+            found = _version(connection)
         if self._sqlite:
             self._log_ahead()
-        if current:
+        if found == (latest := _versions()[-1]):
             return
-
-        from alembic import command, config  # slow to import, and seldom needed
-
         with _migrating, self._begin(write=True) as connection:
             if not self._sqlite:
                 connection.execute(sa.select(sa.func.pg_advisory_xact_lock(_MIGRATION_LOCK)))
-            if not _is_current(connection):
+            if (found := _version(connection)) is None:
+                metadata.create_all(connection, checkfirst=False)  # never adopt another's table
+                connection.execute(version.insert(), {"version_num": latest})
+            elif found != latest:
+                from alembic import command, config  # slow to import, and seldom needed
+
                 setup = config.Config(attributes={"connection": connection})
                 setup.set_main_option("script_location", str(MIGRATIONS).replace("%", "%%"))
                 command.upgrade(setup, "head")
@@ -127,17 +131,20 @@ class Database:
                 time.sleep(0.01)
 
 
-def _is_current(connection: sa.Connection) -> bool:
-    if not sa.inspect(connection).has_table("corymb_version"):
-        return False
-    found = connection.scalar(sa.text("SELECT version_num FROM corymb_version"))
-    known = sorted(path.name[:4] for path in MIGRATIONS.glob("versions/[0-9]*.py"))
-    if found not in known:
+def _versions() -> list[str]:
+    return sorted(path.name[:4] for path in MIGRATIONS.glob("versions/[0-9]*.py"))
+
+
+def _version(connection: sa.Connection) -> str | None:
+    if not sa.inspect(connection).has_table(version.name):
+        return None
+    found: str | None = connection.scalar(version.select())
+    if found not in _versions():
         raise UnavailableError(
             f"The store has schema {found}, from a newer release of corymb; this release knows "
-            f"schemas up to {known[-1]}. Nothing was changed. Upgrade corymb to use it."
+            f"schemas up to {_versions()[-1]}. Nothing was changed. Upgrade corymb to use it."
         )
-    return bool(found == known[-1])
+    return found
 
 
 def _url(location: str) -> sa.URL:

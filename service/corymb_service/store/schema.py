@@ -4,6 +4,11 @@ import sqlalchemy as sa
 
 metadata = sa.MetaData()
 
+# Where Alembic notes the last migration.
+version = sa.Table(
+    "corymb_version", metadata, sa.Column("version_num", sa.String(32), primary_key=True)
+)
+
 
 def owner() -> sa.Column[int]:
     """The column that ties a row to its collection, and deletes the row with it."""
@@ -70,4 +75,43 @@ feeds = sa.Table(
     sa.Column("etag", sa.Text),
     sa.Column("last_modified", sa.Text),
     sa.Index("feeds_by_due", "due"),
+)
+
+saved_clusters = sa.Table(
+    "saved_clusters",
+    metadata,
+    owner(),
+    sa.Column("key", sa.Text, nullable=False),  # of the collection's state and the options
+    sa.Column("revision", sa.BigInteger, nullable=False),
+    sa.Column("result", sa.LargeBinary, nullable=False),
+)
+
+jobs = sa.Table(
+    "jobs",
+    metadata,
+    sa.Column("id", sa.Text, primary_key=True),
+    sa.Column("collection_id", sa.Integer, sa.ForeignKey("collections.id", ondelete="CASCADE")),
+    sa.Column("status", sa.Text, nullable=False),
+    sa.Column("attempts", sa.Integer, nullable=False),
+    sa.Column("created", sa.Double, nullable=False),
+    sa.Column("started", sa.Double),
+    sa.Column("finished", sa.Double),
+    # When a queued job may start, and when a running one's lease ends.
+    sa.Column("due", sa.Double, nullable=False),
+    # Only a running job has these. That slots differ bounds how many run, whoever claims them.
+    sa.Column("slot", sa.Integer, unique=True),
+    sa.Column("lease", sa.Text),
+    sa.Column("progress", sa.LargeBinary),
+    sa.Column("error", sa.LargeBinary),
+    sa.Index("jobs_by_status", "status"),
+)
+
+# A job's options, documents and result, in parts that no database finds too large.
+job_parts = sa.Table(
+    "job_parts",
+    metadata,
+    sa.Column("job_id", sa.Text, sa.ForeignKey("jobs.id", ondelete="CASCADE"), primary_key=True),
+    sa.Column("kind", sa.Text, primary_key=True),
+    sa.Column("number", sa.Integer, primary_key=True),
+    sa.Column("content", sa.LargeBinary, nullable=False),
 )

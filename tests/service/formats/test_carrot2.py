@@ -1,5 +1,7 @@
+import gc
 import json
 import time
+import tracemalloc
 from pathlib import Path
 
 import pytest
@@ -219,3 +221,17 @@ def test_the_services_cache_and_limits_apply(make_client, monkeypatch):
     first = client.post(path, json=few).json
     monkeypatch.setattr("corymb_service.api.routes.carrot2.clusters_for", None)
     assert client.post(path, json=few).json == first
+
+
+def test_filters_leave_nothing_behind():
+    def use(numbers):
+        for number in numbers:
+            Filter([{"regexp": [f"{number}{'x' * 2000}"]}], Budget())
+        gc.collect()
+        return tracemalloc.get_traced_memory()[0]
+
+    tracemalloc.start()
+    try:
+        assert use(range(2)) > use(range(2, 12)) - 10_000
+    finally:
+        tracemalloc.stop()

@@ -15,7 +15,7 @@ from corymb_service import (
     list_jobs,
 )
 from corymb_service.jobs import queue
-from corymb_service.jobs.schema import parts
+from corymb_service.store.schema import job_parts as parts
 
 PROGRESS = {"stage": "Reading", "done": 1, "total": 2}
 

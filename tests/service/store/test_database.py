@@ -2,12 +2,13 @@
 
 import os
 import shutil
+import sqlite3
 import subprocess
 import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack
-from importlib import import_module
+from contextlib import ExitStack, closing
+from pathlib import Path
 
 import pytest
 import sqlalchemy as sa
@@ -21,7 +22,7 @@ from corymb_service.store.schema import metadata
 from servers import Postgres, free_port
 
 WRITER = """
-import sys, alembic.command
+import sys
 from corymb_service import Collection
 news, me, batches = Collection("news"), sys.argv[1], int(sys.argv[2])
 print("ready", flush=True)
@@ -52,13 +53,19 @@ def writers(database):
         yield start
 
 
-def test_the_migrations_make_the_tables_that_the_code_expects(store):
-    root = module.MIGRATIONS.parents[2]
-    for path in root.glob("corymb_service/**/schema.py"):
-        import_module(".".join(path.relative_to(root).with_suffix("").parts))
-    with store.transaction() as connection:
-        context = MigrationContext.configure(connection, opts={"version_table": "corymb_version"})
-        assert compare_metadata(context, metadata) == []
+def test_migrations_lead_from_the_first_schema_to_the_one_in_the_code(tmp_path):
+    with closing(sqlite3.connect(tmp_path / "old.db")) as old:
+        old.executescript(Path(__file__).with_name("first_schema.sql").read_text())
+    with module.Database(tmp_path / "old.db").transaction() as connection:
+        assert compare_metadata(MigrationContext.configure(connection), metadata) == []
+
+
+def test_a_table_of_another_program_is_not_adopted(tmp_path):
+    with closing(sqlite3.connect(tmp_path / "other.db")) as other:
+        other.execute("CREATE TABLE documents (name TEXT)")
+        with pytest.raises(UnavailableError, match="documents already exists"):
+            Collection("news", tmp_path / "other.db").add(["x"])
+        assert other.execute("SELECT name FROM sqlite_master").fetchall() == [("documents",)]
 
 
 def test_processes_can_migrate_create_and_write_at_once(writers, store):

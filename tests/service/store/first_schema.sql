@@ -1,0 +1,24 @@
+-- An SQLite store of the first release. After that release, never edit this: write a migration.
+CREATE TABLE corymb_version (version_num VARCHAR(32) NOT NULL, CONSTRAINT corymb_version_pkc PRIMARY KEY (version_num));
+CREATE TABLE collections (id INTEGER NOT NULL PRIMARY KEY AUTOINCREMENT, name TEXT NOT NULL, uid TEXT NOT NULL, revision BIGINT NOT NULL, stamp TEXT NOT NULL, size BIGINT NOT NULL, created DOUBLE NOT NULL, updated DOUBLE NOT NULL, retention_days DOUBLE, expires DOUBLE, UNIQUE (name));
+CREATE TABLE documents (collection_id INTEGER NOT NULL, number BIGINT NOT NULL, "key" BLOB NOT NULL, revision BIGINT NOT NULL, arrived DOUBLE, id BLOB NOT NULL, fields BLOB, record BLOB, PRIMARY KEY (collection_id, number), FOREIGN KEY(collection_id) REFERENCES collections (id) ON DELETE CASCADE, UNIQUE ("key"));
+CREATE INDEX documents_by_revision ON documents (collection_id, revision);
+CREATE INDEX documents_by_arrival ON documents (collection_id, arrived);
+CREATE TABLE feeds (collection_id INTEGER NOT NULL, id TEXT NOT NULL, url TEXT NOT NULL, trusted BOOLEAN NOT NULL, title TEXT, added DOUBLE NOT NULL, due DOUBLE NOT NULL, checked DOUBLE, succeeded DOUBLE, failures INTEGER NOT NULL, error TEXT, not_before DOUBLE, entries INTEGER, etag TEXT, last_modified TEXT, PRIMARY KEY (collection_id, id), FOREIGN KEY(collection_id) REFERENCES collections (id) ON DELETE CASCADE);
+CREATE INDEX feeds_by_due ON feeds (due);
+CREATE TABLE story_progress (collection_id INTEGER NOT NULL, revision BIGINT NOT NULL, last_id BIGINT NOT NULL, PRIMARY KEY (collection_id), FOREIGN KEY(collection_id) REFERENCES collections (id) ON DELETE CASCADE);
+CREATE TABLE story_articles (collection_id INTEGER NOT NULL, number BIGINT NOT NULL, place BIGINT NOT NULL, story BIGINT NOT NULL, source BIGINT NOT NULL, date DOUBLE, arrived DOUBLE NOT NULL, packed BLOB NOT NULL, PRIMARY KEY (collection_id, number), FOREIGN KEY(collection_id) REFERENCES collections (id) ON DELETE CASCADE);
+CREATE INDEX story_articles_by_place ON story_articles (collection_id, place);
+CREATE INDEX story_articles_by_story ON story_articles (collection_id, story);
+CREATE INDEX story_articles_by_date ON story_articles (collection_id, date, place);
+CREATE TABLE stories (collection_id INTEGER NOT NULL, id BIGINT NOT NULL, changed BIGINT NOT NULL, size BIGINT NOT NULL, sources BIGINT NOT NULL, first DOUBLE NOT NULL, last DOUBLE NOT NULL, rank DOUBLE NOT NULL, card BLOB, PRIMARY KEY (collection_id, id), FOREIGN KEY(collection_id) REFERENCES collections (id) ON DELETE CASCADE);
+CREATE INDEX stories_by_time ON stories (collection_id, last, id);
+CREATE INDEX stories_by_heat ON stories (collection_id, rank, id);
+CREATE INDEX stories_by_change ON stories (collection_id, changed);
+CREATE TABLE story_mergers (collection_id INTEGER NOT NULL, id BIGINT NOT NULL, story BIGINT NOT NULL, PRIMARY KEY (collection_id, id), FOREIGN KEY(collection_id) REFERENCES collections (id) ON DELETE CASCADE);
+CREATE INDEX story_mergers_by_story ON story_mergers (collection_id, story);
+CREATE TABLE saved_clusters (collection_id INTEGER NOT NULL, "key" TEXT NOT NULL, revision BIGINT NOT NULL, result BLOB NOT NULL, PRIMARY KEY (collection_id), FOREIGN KEY(collection_id) REFERENCES collections (id) ON DELETE CASCADE);
+CREATE TABLE jobs (id TEXT NOT NULL, collection_id INTEGER, status TEXT NOT NULL, attempts INTEGER NOT NULL, created DOUBLE NOT NULL, started DOUBLE, finished DOUBLE, due DOUBLE NOT NULL, slot INTEGER, lease TEXT, progress BLOB, error BLOB, PRIMARY KEY (id), FOREIGN KEY(collection_id) REFERENCES collections (id) ON DELETE CASCADE, UNIQUE (slot));
+CREATE INDEX jobs_by_status ON jobs (status);
+CREATE TABLE job_parts (job_id TEXT NOT NULL, kind TEXT NOT NULL, number INTEGER NOT NULL, content BLOB NOT NULL, PRIMARY KEY (job_id, kind, number), FOREIGN KEY(job_id) REFERENCES jobs (id) ON DELETE CASCADE);
+INSERT INTO corymb_version VALUES ('0001');
