@@ -27,7 +27,7 @@ _DECIMAL = r"(-?[0-9]{1,18}\.?[0-9]{0,24}(?:e-[0-9]{2})?)"
 
 def list_stories(store: Store, name: str, options: StoryOptions) -> Json:
     """A page of `stories`, the cursor of the `next`, and the `since` for asking what changes."""
-    _catch_up(store, name)
+    catch_up(store, name)
     key = stories.c.rank if options.order == "heat" else stories.c.last
     with store.reading(name) as view:
         prefix, moment, query = view.state.uid[:8], progress_of(view), _matching(view, options)
@@ -57,7 +57,7 @@ def list_stories(store: Store, name: str, options: StoryOptions) -> Json:
 
 def get_story(store: Store, name: str, story_id: str | int) -> Json:
     """The story with this id, or the one that it has merged into."""
-    _catch_up(store, name)
+    catch_up(store, name)
     with store.reading(name) as view:
         ids = [int(story_id)] if re.fullmatch(_WHOLE, str(story_id)) else []
         ids += [row.story for row in view.rows_with(mergers.c.id, ids, "story")]
@@ -69,7 +69,7 @@ def get_story(store: Store, name: str, story_id: str | int) -> Json:
 
 def list_topics(store: Store, name: str, options: TopicOptions) -> Json:
     """The hottest stories, clustered: a result whose `documents` are the ids of stories."""
-    _catch_up(store, name)
+    catch_up(store, name)
     with store.reading(name) as view:
         hottest = _matching(view, options).order_by(stories.c.rank.desc(), stories.c.id.desc())
         shown = show(view, view.connection.execute(hottest.limit(options.limit)).all())
@@ -80,7 +80,7 @@ def list_topics(store: Store, name: str, options: TopicOptions) -> Json:
     return corymb.cluster(documents, k=options.k).to_dict()
 
 
-def _catch_up(store: Store, name: str) -> None:
+def catch_up(store: Store, name: str) -> None:
     """Groups all that was stored before the call.
 
     No process remembers anything between steps, and a step is stored only if nobody else has taken
