@@ -2,6 +2,7 @@
 
 import io
 import os
+import re
 import sys
 import warnings
 from array import array
@@ -109,18 +110,26 @@ def _opened(
     notify: Notify,
 ) -> Iterator[tuple[Source, Numbered]]:
     feed_ids: set[str] = set()
-    for file, page_id in files:
+    for path, page_id in files:
+        file, sheet = _without_sheet(path)
         with nullcontext(sys.stdin.buffer) if file == "-" else _open(file) as data:
             name = "standard input" if file == "-" else readable(file)
-            source = Source(name, data, notify, encoding, _named(fields), feed_ids=feed_ids)
+            source = Source(name, data, notify, encoding, _named(fields))
+            source.sheet, source.feed_ids = sheet, feed_ids
             yield source, _records_of(source, page_id)
+
+
+def _without_sheet(path: str) -> tuple[str, str]:
+    found = re.fullmatch(r"(.+?\.xls[xm])#(.+)", path, re.IGNORECASE)
+    return (found[1], found[2]) if found and not Path(path).exists() else (path, "")
 
 
 def _open(path: str) -> IO[bytes]:
     try:
         return Path(path).open("rb")
     except OSError as error:
-        raise InputError(f"{path}: {error.strerror}.") from None
+        cause = "this reads files, so pipe it in: curl URL | corymb cluster -"
+        raise InputError(f"{path}: {cause if '://' in path else f'{error.strerror}.'}") from None
 
 
 def _records_of(source: Source, page_id: str | None = None) -> Numbered:

@@ -59,7 +59,7 @@ class Records(list[Any]):
                 if own_id in seen:
                     return InputError(
                         f"{place}: the id {own_id!r} is already used in {seen[own_id]}. "
-                        "Ids must differ."
+                        "Ids must differ: rename the field if it is not the documents' own id."
                     )
                 seen[own_id] = place
         return type(error)(f"{self.parts[0].name}: {error}") if len(self.parts) == 1 else error

@@ -43,6 +43,7 @@ class Source:
     encoding: str | None = None
     fields: tuple[str, ...] = ()
     max_bytes: int | None = None
+    sheet: str = ""  # of a workbook, if one was asked for
     feed_ids: set[str] = field(default_factory=set)  # of the entries of feeds that came before
     # A reader sets these three.
     unit: str = "line"

@@ -1,11 +1,12 @@
 """What delimited text and workbooks share: finding the header, and naming each row's cells."""
 
 from array import array
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from itertools import chain
 from typing import Any, NamedTuple, TypeAlias
 
-from corymb.documents import FIELD_NAMES, layout_of, plain_name
+from corymb.documents import FIELD_NAMES, Layout, layout_of, plain_name
 from corymb.readers.source import Numbered, Source
 
 # A row's number and its cells, stripped of spaces. An empty cell is "".
@@ -13,6 +14,7 @@ Row: TypeAlias = tuple[int, list[Any]]
 
 SAMPLE_ROWS = 50
 _CELL_BYTES = 16
+_PROSE_WORDS = 5
 _TEXT_NAMES = {*FIELD_NAMES["title"], *FIELD_NAMES["text"]}
 _KNOWN_NAMES = {name for names in FIELD_NAMES.values() for name in names}
 
@@ -70,6 +72,8 @@ def records_of(source: Source, sample: Sequence[Row], rest: Iterable[Row]) -> Nu
     layout, width = layout_of(tuple(names), source.fields), len(names)
     source.untyped = names if source.unit == "line" else layout.id
     texts = [name for name in layout.title + layout.text if name in names]
+    if texts and not source.fields:
+        _point_out_text(source, names, layout, sample[at + 1 :])
     short, textless, repeats = array("q"), array("q"), array("q")
     for number, cells in chain(sample[at + 1 :], rest):
         if cells == header and width > 1:  # where files were joined, or on each page of a report
@@ -98,6 +102,20 @@ def records_of(source: Source, sample: Sequence[Row], rest: Iterable[Row]) -> Nu
         source.note(f"{_some(repeats, source.unit)}: the header again, so left out.")
     if textless:
         source.note(f"{_some(textless, source.unit)}: no title or text, so kept as blank.")
+
+
+def _point_out_text(source: Source, names: list[str], layout: Layout, rows: Sequence[Row]) -> None:
+    """A column such as "Comments" may say more than the "Subject" that is clustered."""
+    words: Counter[str] = Counter()
+    for _, cells in rows:
+        words.update({name: str(cell).count(" ") for name, cell in zip(names, cells, strict=False)})
+    read = [*layout.title, *layout.text]
+    least = max(_PROSE_WORDS * len(rows), sum(words[name] for name in read))
+    if unread := [name for name in names if words[name] > least]:
+        source.note(
+            f"the text in {', '.join(map(repr, unread))} is not read. "
+            f"To include it, give the option 'fields': {','.join(read + unread)}"
+        )
 
 
 def _some(numbers: Sequence[int], unit: str) -> str:

@@ -8,6 +8,7 @@ import re
 import warnings
 import zipfile
 from collections.abc import Iterator
+from datetime import datetime, time
 from itertools import islice
 from typing import Any
 
@@ -18,6 +19,7 @@ from corymb.readers.source import Numbered, Source
 from corymb.readers.tables import SAMPLE_ROWS, Row, filled, find_header, records_of
 
 MAX_ROWS = 1_048_576  # Excel's own
+_FEW_ROWS = 3  # as a cover sheet has
 _ESCAPED = re.compile(r"_x(00[01][0-9A-F]|005F)_")
 
 # These tell of styles and extensions that would be lost if the workbook were saved again.
@@ -46,18 +48,26 @@ def _best_sheet(source: Source) -> Numbered:
         # zipfile never unpacks a member past the size that it declares.
         source.check_unpacked(sum(member.file_size for member in archive.infolist()))
     book = openpyxl.load_workbook(source.data, read_only=True, data_only=True, keep_links=False)
+    asked = [one for one in book.worksheets if one.title.casefold() == source.sheet.casefold()]
+    if source.sheet and not asked:
+        titles = ", ".join(repr(sheet.title) for sheet in book.worksheets)
+        raise source.error(f"it has no sheet {source.sheet!r}, only {titles}.")
     sheets = []
-    for sheet in book.worksheets:
+    for sheet in asked or book.worksheets:
         rows = _rows(source, sheet)
         if sample := list(islice(rows, SAMPLE_ROWS)):
             header = find_header(sample, source.fields)
-            merit = sheet.sheet_state == "visible", header.names_text, header.known > 1
+            is_table = len(sample) > header.at + _FEW_ROWS and filled(sample[header.at][1]) > 1
+            merit = sheet.sheet_state == "visible", header.names_text, header.known > 1, is_table
             sheets.append((merit, sheet.title, sample, rows))
     if not sheets:
         return
     _, title, sample, rows = max(sheets, key=lambda sheet: sheet[0])
     if others := [repr(sheet[1]) for sheet in sheets if sheet[1] != title]:
-        source.note(f"only the sheet {title!r} is read, not {', '.join(others)}.")
+        source.note(
+            f"only the sheet {title!r} is read, not {', '.join(others)}. "
+            "To choose, add #SHEET to the file's name."
+        )
     for number, record in records_of(source, sample, rows):
         # A sheet turns any typed 7 into a number. In its CSV that id would be text.
         for name in source.untyped:
@@ -88,4 +98,6 @@ def _value(cell: Any) -> Any:
     if type(value) is int:  # the format 000 shows 7 as 007
         padded = re.fullmatch("0{2,40}", cell.number_format)
         return str(value).zfill(len(padded[0])) if padded else value
+    if isinstance(value, datetime) and value.time() == time() and "h" not in cell.number_format:
+        return value.date()
     return value if isinstance(value, float) or hasattr(value, "year") else str(value)

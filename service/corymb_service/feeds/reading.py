@@ -38,5 +38,6 @@ def read_feed(text: str, url: str = "") -> Feed:
             raise InputError(f"Its JSON is cut off or malformed: {error}.") from None
         if feeds.is_json_feed(parsed):
             return feeds.read_json_feed(parsed, url)
-    kind = "a web page, " if "<html" in text[:2000].lower() else "" if text.strip() else "empty, "
-    raise InputError(f"It is {kind}not an RSS, Atom or JSON feed.")
+    if "<html" in text[:2000].lower():
+        raise InputError("It is a web page. Give the address of the site's RSS or Atom feed.")
+    raise InputError(f"It is {'' if text.strip() else 'empty, '}not an RSS, Atom or JSON feed.")

@@ -76,7 +76,7 @@ class Feeds:
         return list(map(_describe, checked))
 
     def gather(self, places: Iterable[str | Path]) -> list[dict[str, Any]]:
-        """Reads URLs and files of feeds or OPML now, and tells how each feed fared.
+        """Reads URLs and files of feeds, OPML or URLs now, and tells how each feed fared.
 
         URLs become subscriptions, which is how the next fetch can be conditional.
         """
@@ -86,8 +86,8 @@ class Feeds:
             try:
                 if "://" in place:
                     titles.setdefault(place, "")
-                elif is_opml(text := text_of(_contents(place))):
-                    titles |= read_opml(text)
+                elif listed := _listed_in(text := text_of(_contents(place))):
+                    titles |= listed
                 else:
                     read.append(self._add_file(place, read_feed(text)))
             except InputError as error:
@@ -135,6 +135,15 @@ def _contents(path: str) -> bytes:
         return sys.stdin.buffer.read() if path == "-" else Path(path).read_bytes()
     except OSError as error:
         raise InputError(f"{error.strerror}. A URL starts with https:// or http://.") from None
+
+
+def _listed_in(text: str) -> dict[str, str]:
+    """The URLs of an OPML list, or of one with a URL first on each line, with any titles."""
+    if is_opml(text):
+        return read_opml(text)
+    starts = [line.split()[0] for line in text.splitlines() if line.strip()]
+    urls = [start for start in starts if not start.startswith("#")]
+    return dict.fromkeys(urls, "") if urls and re.match(r"\w+://", urls[0]) else {}
 
 
 def _unsubscribed(place: str, **facts: Any) -> dict[str, Any]:

@@ -3,6 +3,7 @@ import gzip
 import io
 import json
 import tracemalloc
+from datetime import date
 from xml.sax.saxutils import escape
 
 import openpyxl
@@ -247,6 +248,26 @@ def test_joined_files_repeat_their_header():
 def test_spaces_around_quoted_cells():
     records, _ = parsed('"id" , "text" \n"1" , "say ""hi"" , twice" \n2 , "a ""b""" \n', "a.csv")
     assert records == [{"id": "1", "text": 'say "hi" , twice'}, {"id": "2", "text": 'a "b"'}]
+
+
+def test_a_column_of_text_that_is_not_read_is_pointed_out():
+    table = "Subject,Comments,Team\nLate,The parcel came a week after it was due,North West\n"
+    assert parsed(table, "a.csv")[1] == [
+        "a.csv: the text in 'Comments' is not read. "
+        "To include it, give the option 'fields': Subject,Comments"
+    ]
+    assert parsed(table, "a.csv", fields=["Subject"])[1] == []
+
+
+def test_a_table_comes_before_a_cover_sheet_and_any_sheet_can_be_named(tmp_path):
+    first, second = ([["asked", "on"], *[[word, date(2024, 1, 2)]] * 5] for word in ("Why", "How"))
+    (path := tmp_path / "a.xlsx").write_bytes(workbook(Cover=[["Survey"]], Q1=first, Q2=second))
+    assert read(path, notify=len)[0] == {"asked": "Why", "on": date(2024, 1, 2)}
+    assert read(f"{path}#q2")[0]["asked"] == "How"
+    with pytest.raises(InputError, match="no sheet 'Q3', only 'Cover', 'Q1', 'Q2'"):
+        read(f"{path}#Q3")
+    with pytest.raises(InputError, match="this is the input"):
+        corymb.write(corymb.cluster(read(f"{path}#Q2"), fields=["asked"]), path)
 
 
 def test_fields_find_an_unusual_header():

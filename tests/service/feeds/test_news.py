@@ -45,6 +45,19 @@ def test_a_digest_from_remembered_feeds_repeats_nothing(site, run, tmp_path):
     site.feed("/rss", OTHERS["Post"], OTHERS["Sun"])
     second = run("news", *digest).stdout
     assert (OTHERS["Post"] in second, OTHERS["Sun"] in second) == (False, True)
+    assert run("news", *digest).output == ""
+    assert (
+        "seen: this file keeps no place"
+        in run("news", "-c", "other", site.url + "/rss", *digest).stderr
+    )
+
+
+def test_a_file_may_list_one_url_a_line(site, run, tmp_path):
+    post, sun = (site.feed(f"/{name}", OTHERS[name]) for name in ("Post", "Sun"))
+    (tmp_path / "urls").write_text(f'# Mine\n\n{post}\r\n {sun} "sport"\n')
+    assert run("news", tmp_path / "urls").exit_code == 0
+    assert len(json.loads(run("feeds", "list", "--format", "json").stdout)["feeds"]) == 2
+    assert OTHERS["Sun"] in run("stories").stdout
 
 
 def test_an_outage_fails_the_run_but_still_prints_the_stories(site, run, tmp_path):

@@ -9,12 +9,15 @@ import corymb_service
 from corymb_service.cli.listing import FORMAT, show, table, warn
 from corymb_service.cli.progress import progress_bar
 
+USUAL_NAME = "news"
+
 
 @click.group("feeds")
 def command() -> None:
     """Subscribe a collection to feeds, and see how they fare.
 
-    `corymb serve` polls them. Without it, run `corymb feeds refresh` or `corymb news`.
+    `corymb serve` polls them. Without it, run `corymb feeds refresh` or `corymb news`. Where the
+    collection's NAME may be left out, it is `news`.
     """
 
 
@@ -23,14 +26,14 @@ def command() -> None:
 @click.argument("feeds", nargs=-1, required=True)
 @FORMAT
 def add(name: str, feeds: tuple[str, ...], form: str) -> None:
-    """Subscribe to FEEDS, which are URLs or OPML files, and fetch them."""
+    """Subscribe to FEEDS, which are URLs or files that list them, and fetch them."""
     with progress_bar():
         fetched = corymb_service.Collection(name).feeds.gather(feeds)
     _report(fetched, form)
 
 
 @command.command("list")
-@click.argument("name")
+@click.argument("name", default=USUAL_NAME)
 @FORMAT
 def list_all(name: str, form: str) -> None:
     """List the subscriptions, and say which fail and why."""
@@ -38,7 +41,7 @@ def list_all(name: str, form: str) -> None:
 
 
 @command.command()
-@click.argument("name")
+@click.argument("name", default=USUAL_NAME)
 @click.argument("feeds", nargs=-1)
 @FORMAT
 def refresh(name: str, feeds: tuple[str, ...], form: str) -> None:

@@ -6,7 +6,7 @@ import click
 
 import corymb_service
 from corymb.options.stories import StoryOptions
-from corymb_service.cli.commands.feeds import report_failures
+from corymb_service.cli.commands.feeds import USUAL_NAME, report_failures
 from corymb_service.cli.commands.stories import DIGEST, show_listing
 from corymb_service.cli.files import print_text
 from corymb_service.cli.flags import flags
@@ -17,7 +17,13 @@ from corymb_service.errors import NotFoundError
 @click.command("news")
 @click.argument("feeds", nargs=-1)
 @click.option(
-    "--collection", "name", default="news", show_default=True, help="Where the articles are kept."
+    "-c",
+    "--collection",
+    "name",
+    metavar="NAME",
+    default=USUAL_NAME,
+    show_default=True,
+    help="Where the articles are kept.",
 )
 @flags(StoryOptions)
 @DIGEST
@@ -33,8 +39,9 @@ def command(
 ) -> None:
     """Fetch FEEDS, store their articles and print the stories.
 
-    FEEDS are URLs, feed files and OPML files. URLs are remembered, and with no FEEDS all of those
-    are fetched. A feed that fails is named on standard error; the run fails only if all do.
+    FEEDS are URLs, feed files, and files that list URLs, as OPML or one a line. URLs are
+    remembered, and with no FEEDS all of those are fetched. A feed that fails is named on standard
+    error; the run fails only if all do.
 
     \b
       corymb news https://post.example/rss subscriptions.opml

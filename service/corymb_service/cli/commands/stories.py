@@ -7,8 +7,10 @@ from typing import Any
 import click
 
 import corymb_service
+from corymb.errors import InputError
 from corymb.options.stories import StoryOptions
 from corymb_service.cli import listing
+from corymb_service.cli.commands.feeds import USUAL_NAME
 from corymb_service.cli.files import note, opened
 from corymb_service.cli.flags import flags
 from corymb_service.cli.progress import progress_bar
@@ -21,10 +23,11 @@ DIGEST = click.option(
 )
 
 _SOURCES_NAMED = 4
+_HEADLINES_SHOWN = 3  # of a topic
 
 
 @click.command("stories")
-@click.argument("name")
+@click.argument("name", default=USUAL_NAME)
 @click.argument("story", required=False, metavar="[ID]")
 @flags(StoryOptions)
 @DIGEST
@@ -40,7 +43,7 @@ def command(
     k: int | None,
     form: str,
 ) -> None:
-    """List the news stories in the collection NAME, or show the one with this ID.
+    """List the news stories in the collection NAME (`news`), or show the one with this ID.
 
     \b
       corymb stories news --min-sources 3 --after 2025-03-17
@@ -60,7 +63,7 @@ def command(
     elif topics:
         with progress_bar():
             result = collection.topics(**options.model_dump(exclude_unset=True), k=k)
-        listing.show(form, result, _topic_lines(result))
+        listing.show(form, result, _topic_lines(collection, result))
     else:
         show_listing(collection, options, digest, form)
 
@@ -74,19 +77,19 @@ def show_listing(
     if not digest:
         with progress_bar():
             page = collection.stories(**dict(options))
-        _show(page, form)
+        _show(page, form, "There are no such stories.")
         return
     with progress_bar():
         page = _all_changes(collection, options, digest)
     # The file is replaced only once the digest is out, so a failed run loses no news.
     with opened(str(digest)) as file:
-        _show(page, form)
+        _show(page, form)  # with no news it prints nothing, so that cron sends no mail
         file.write(f"{page['since']}\n".encode())
 
 
-def _show(page: Mapping[str, Any], form: str) -> None:
+def _show(page: Mapping[str, Any], form: str, *if_none: str) -> None:
     lines = [line for story in page["stories"] for line in _lines(story)]
-    listing.show(form, page, lines or ["There are no such stories."])
+    listing.show(form, page, lines or if_none)
     if form == "text" and page["next"]:
         note(f"There are more. For the next page, add --cursor {page['next']}")
 
@@ -96,7 +99,15 @@ def _all_changes(
 ) -> dict[str, Any]:
     given = options.model_dump(exclude={"since", "cursor"})
     since = digest.read_text(errors="replace").strip() if digest.exists() else None
-    page = collection.stories(**given, since=since)
+    try:
+        page = collection.stories(**given, since=since)
+    except InputError as error:
+        if "'since'" not in str(error):
+            raise
+        raise InputError(
+            f"{digest}: this file keeps no place in the collection {collection.name!r}. "
+            "Name a new file to start a digest."
+        ) from None
     while page["next"]:
         more = collection.stories(**given, since=since, cursor=page["next"])
         page["stories"] += more["stories"]
@@ -122,11 +133,17 @@ def _articles(records: list[dict[str, Any]]) -> Iterator[str]:
     from corymb.readers.parsing import as_document
 
     for document in (as_document(record, "") for record in records):
-        yield f"{'':8}- {document.headline or document.id}"
+        facts = document.headline or str(document.id), document.source, document.url
+        yield f"{'':8}- {' | '.join(filter(None, facts))}"
 
 
-def _topic_lines(result: Mapping[str, Any]) -> Iterator[str]:
+def _topic_lines(
+    collection: "corymb_service.Collection", result: Mapping[str, Any]
+) -> Iterator[str]:
     for topic in result["clusters"]:
         yield f"{topic['label']} ({', '.join(topic['terms'])})"
-        yield f"    stories {', '.join(topic['documents'])}"
+        for story in topic["documents"][:_HEADLINES_SHOWN]:
+            yield next(_lines(collection.story(story)))
+        if rest := topic["documents"][_HEADLINES_SHOWN:]:
+            yield f"{'':8}and stories {', '.join(rest)}"
     yield f"In no topic: {', '.join(result['unclustered']) or 'none'}"
