@@ -20,7 +20,7 @@ class Commands(click.Group):
     def __call__(self, *arguments: Any, **keywords: Any) -> Any:
         """As the installed script. Sweeping what imports made would take a fifth of a quick run."""
         if "serve" not in sys.argv[1:2]:
-            gc.set_threshold(100_000)
+            gc.set_threshold(1_000_000)
         try:
             return self.main(*arguments, **keywords)
         finally:
