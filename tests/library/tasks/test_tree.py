@@ -58,6 +58,19 @@ def test_equal_texts_with_different_embeddings_stay_apart_once_saved():
     assert again(tree).cut(2).meta["vectors"] == "given"
 
 
+@pytest.mark.parametrize("method", ["average", "bisecting"])
+def test_a_saved_tree_of_embeddings_breaks_ties_and_folds_copies_as_before(method):
+    texts = [document["title"] for document in corymb.example()] * 2
+    vectors = np.random.default_rng(0).normal(size=(len(texts), 3))
+    few = {"leaves": 9} if method == "bisecting" else {}
+    tree = corymb.tree(texts, embeddings=vectors, method=method, explain=True, **few)
+    loaded = again(tree)
+    assert loaded.to_dict() == tree.to_dict()
+    for k in (None, 3, 40):
+        assert loaded.cut(k, depth=2) == tree.cut(k, depth=2)
+    assert loaded.to_svg() == tree.to_svg()
+
+
 def test_children_divide_their_parent():
     result = corymb.tree(corymb.example()).cut(1, depth=2)
     (top,) = result.clusters
@@ -154,8 +167,11 @@ def test_a_bad_cut_names_its_option(cut):
         ({"merges": [[0, 4, 0, 2], [1, 2, 0, 2], [3, 5, 1, 4]]}, "after it was made"),
         ({"merges": [[0, 1, None, 2], [2, 3, 0, 2], [4, 5, 1, 4]]}, "height"),
         ({"leaves": [0]}, "for each document"),
-        ({"leaves": [0, None, 1, 2, 0, 9]}, "from 0 to 3"),
+        ({"leaves": [0, None, 1, 2, 0, 9]}, "each of the numbers"),
+        ({"leaves": [0, None, 1, 2, 0, 2]}, "from 0 to 3"),
         ({"leaves": [0, 1, None, 2, 1, 3]}, "blank"),
+        ({"rows": 3}, "'rows' does not hold a whole number"),
+        ({"rows": [0, None, 0, 1, 0, 2]}, "copies are in different leaves"),
         ({"options": {"language": 3}}, "'language'"),
     ],
 )

@@ -14,6 +14,7 @@ from corymb.options.cluster import DocumentOptions
 from corymb.tasks.prepare import Prepared, prepare
 
 FORMAT = "corymb-tree-1"
+_KINDS = {"method": str, "vectors": str, "options": dict, "documents": list, "leaves": list}
 _FIELDS = ("title", "text", "url", "source")
 # The options that labels depend on. No other is saved or read, so a file can't name a model.
 _OPTIONS = ("language", "stop_words", "banned_labels", "explain", "query")
@@ -22,7 +23,8 @@ _OPTIONS = ("language", "stop_words", "banned_labels", "explain", "query")
 def saved(
     method: str, k: int, prepared: Prepared, tree: Tree, options: DocumentOptions
 ) -> dict[str, Any]:
-    leaves = [*tree.leaf_of.tolist(), None]
+    rows = [None if row < 0 else row for row in prepared.row_of.tolist()]
+    leaves = tree.leaf_of.tolist()
     return {
         "format": FORMAT,
         "method": method,
@@ -33,7 +35,8 @@ def saved(
         "merges": [
             [int(a), int(b), height, int(size)] for a, b, height, size in tree.merges.tolist()
         ],
-        "leaves": [leaves[row] for row in prepared.row_of.tolist()],
+        "leaves": [None if row is None else leaves[row] for row in rows],
+        "rows": rows if prepared.vectors == "given" else None,
         "documents": [
             {"id": document.id}
             | {name: text for name in _FIELDS if (text := getattr(document, name))}
@@ -45,34 +48,31 @@ def saved(
 def loaded(data: Any) -> tuple[str, int, Prepared, Tree, DocumentOptions]:
     if not isinstance(data, Mapping) or data.get("format") != FORMAT:
         raise InputError(f"This is not a tree that corymb saved: its 'format' is not {FORMAT!r}.")
-    kinds = {"method": str, "vectors": str, "options": dict, "documents": list, "leaves": list}
-    for name, kind in kinds.items():
+    for name, kind in _KINDS.items():
         if not isinstance(data.get(name), kind):
             raise _damaged(f"{name!r} is {reprlib.repr(data.get(name))}")
     if type(k := data.get("natural_k")) is not int or k < 1:
         raise _damaged(f"'natural_k' is {reprlib.repr(k)}")
     options = DocumentOptions.parse({name: data["options"].get(name) for name in _OPTIONS})
     merges = _merges(data.get("merges"))
-    leaves = _leaves(data["leaves"], len(data["documents"]), len(merges) + 1)
+    leaves = _numbers(data, "leaves")
+    if leaves.max(initial=0) != len(merges):
+        raise _damaged(f"'leaves' does not hold each of the numbers from 0 to {len(merges)}")
 
     # A document that had no text is saved as its id alone.
     documents = [
         one | {"text": one.get("text", "")} if isinstance(one, dict) else one
         for one in data["documents"]
     ]
-    prepared = prepare(documents, options)
-    if not _fits(prepared, leaves):
-        # Equal texts can be in different leaves, if they came with different embeddings.
-        apart = np.column_stack([np.cos(leaves), np.sin(leaves)])
-        prepared = prepare(documents, options.model_copy(update={"embeddings": apart}))
-    if not _fits(prepared, leaves):
-        raise _damaged("the documents that have no leaf are not the blank ones")
+    # Embeddings, which are not saved, part equal texts and set the rows' order, which breaks ties.
+    keys = None if data.get("rows") is None else (_numbers(data, "rows") + 1).astype(np.uint64)
+    prepared = prepare(documents, options, keys)
+    if not np.array_equal(np.append(leaves[prepared.originals], -1)[prepared.row_of], leaves):
+        raise _damaged(
+            "copies are in different leaves, or those with no leaf are not the blank ones"
+        )
     tree = Tree(merges, leaves[prepared.originals])
     return data["method"], k, replace(prepared, vectors=data["vectors"]), tree, options
-
-
-def _fits(prepared: Prepared, leaves: Ints) -> bool:
-    return np.array_equal(np.append(leaves[prepared.originals], -1)[prepared.row_of], leaves)
 
 
 def _merges(given: Any) -> Floats:
@@ -90,13 +90,16 @@ def _merges(given: Any) -> Floats:
     return merges
 
 
-def _leaves(given: list[Any], documents: int, count: int) -> Ints:
-    numbers = [leaf for leaf in given if leaf is not None]
-    if len(given) != documents or any(type(leaf) is not int for leaf in numbers):
-        raise _damaged("'leaves' does not hold a whole number or null for each document")
-    if (numbers or count > 1) and set(numbers) != set(range(count)):
-        raise _damaged(f"'leaves' does not hold each of the numbers from 0 to {count - 1}")
-    return np.array([-1 if leaf is None else leaf for leaf in given], np.intp)
+def _numbers(data: Mapping[str, Any], name: str) -> Ints:
+    """A field that numbers the documents from 0, with -1 for the blank ones."""
+    given = data[name] if isinstance(data[name], list) else []
+    numbers = [number for number in given if number is not None]
+    if len(given) != len(data["documents"]) or any(type(number) is not int for number in numbers):
+        raise _damaged(f"{name!r} does not hold a whole number or null for each document")
+    distinct = set(numbers)
+    if distinct != set(range(len(distinct))):
+        raise _damaged(f"{name!r} does not hold each of the numbers from 0 to {len(distinct) - 1}")
+    return np.array([-1 if number is None else number for number in given], np.intp)
 
 
 def _damaged(cause: str) -> InputError:
