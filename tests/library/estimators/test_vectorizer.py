@@ -6,7 +6,7 @@ import pytest
 from nltk.collocations import BigramCollocationFinder
 from nltk.metrics import BigramAssocMeasures
 from sklearn.exceptions import NotFittedError
-from sklearn.linear_model import LogisticRegression
+from sklearn.neighbors import KNeighborsClassifier
 from sklearn.pipeline import make_pipeline
 from sklearn.utils import estimator_checks
 
@@ -83,7 +83,7 @@ def test_min_df_stop_words_and_fields():
 
 
 def test_feeds_a_classifier():
-    model = make_pipeline(Vectorizer(), LogisticRegression(C=100)).fit(TEXTS, [1, 1, 1, 0, 0])
+    model = make_pipeline(Vectorizer(), KNeighborsClassifier(1)).fit(TEXTS, [1, 1, 1, 0, 0])
     assert model.predict(["Rates are rising", "It snowed"]).tolist() == [1, 0]
 
 

@@ -68,7 +68,9 @@ def test_routed_documents_are_right_only_in_the_class_of_their_name():
     for cluster, name in zip(result["clusters"], "ab", strict=True):
         cluster["id"] = name
     found = corymb.evaluate(result, known)
-    expected = metrics.precision_recall_fscore_support(known, predicted, zero_division=0)
+    expected = metrics.precision_recall_fscore_support(
+        known, predicted, average=None, zero_division=0
+    )
     for name, values in zip(("precision", "recall", "f", "size"), expected, strict=True):
         assert [one[name] for one in found.classes] == pytest.approx(values, abs=1e-6)
     assert found.accuracy == pytest.approx(1 / 7, abs=1e-6)
