@@ -6,7 +6,8 @@ from functools import partial
 
 import numpy as np
 
-from corymb.arrays import Ints
+from corymb.arrays import Ints, dense
+from corymb.blas import one_blas_thread
 from corymb.clustering.lloyd import seeded, settle
 from corymb.clustering.table import Table
 from corymb.clustering.tree import Tree
@@ -15,17 +16,19 @@ from corymb.progress import report
 from corymb.threads import in_threads
 
 TOLERANCE = 7e-3
-SEEDINGS: tuple[Seeding, ...] = ("means", "kmeans++")  # in turn; the second suits a few rows
+SEEDINGS: tuple[Seeding, ...] = ("means", "documents")  # in turn; the second suits a few rows
 MOST_TRIES = 4  # at each split, by default
 TRY_BUDGET = 2000  # rows, summed over the default tries; larger inputs split well at the first
 THREADED_ENTRIES = 50_000  # a smaller group's work is mostly Python's, which threads can't share
+FEW_CELLS = 2**16
 ROUNDING = 1e-6
 
 
+@one_blas_thread()
 def bisect(table: Table, k: int, options: MethodOptions) -> Tree:
     """A tree of `k` leaves, or fewer if the rows, `threshold` or `split_depth` end it sooner."""
     order = table.quickest_order()
-    return _Bisection(table.count, k, options).grow(_Group(0, (), order, table.take(order)))
+    return _Bisection(table.count, k, options).grow(_Group(0, (), order, _taken(table, order)))
 
 
 @dataclass
@@ -100,12 +103,20 @@ class _Bisection:
             inside = np.flatnonzero(parts == part)
             members = group.members[inside]
             self.leaf_of[members] = numbers[part]
-            table = group.table.take(inside)
+            table = _taken(group.table, inside)
             return self.rank(_Group(numbers[part], (*group.path, part), members, table))
 
         if group.table.entries < THREADED_ENTRIES:
             return [child(part) for part in range(len(numbers))]
         return in_threads(child, range(len(numbers)))
+
+
+def _taken(table: Table, members: Ints) -> Table:
+    """A small group becomes dense: SciPy's checks would cost more than its zeros."""
+    table = table.take(members)
+    if table.sparse and table.count * table.width <= FEW_CELLS:
+        return Table(dense(table.fetch(np.arange(table.count))))
+    return table
 
 
 def _best_split(

@@ -4,13 +4,15 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.sparse import csr_array, hstack
+from scipy.sparse import csr_array
 
-from corymb.arrays import Floats, Ints, Rows, Sparse
+from corymb.arrays import Floats, Ints, Rows
 from corymb.clustering.cuts import tops
+from corymb.clustering.shares import summed
 from corymb.clustering.table import membership
 from corymb.clustering.tree import Tree
 from corymb.options.methods import Goodness
+from corymb.vectors.forms import masses
 
 ROUNDING = 1e-5
 SHARP_JUMP = 3  # a gain this many times any later one marks clear structure
@@ -83,12 +85,14 @@ class _Cuts:
 
     def each(self, rows: Rows, measure: Callable[[Ints, Floats], float]) -> Floats:
         """`measure(columns, values)` of each group's sum of rows."""
-        finest = csr_array(membership(self._finest_of, self._most, float) @ rows)
-        sums = {group: finest[group : group + 1] for group in range(self._most)}
-        found = [measure(total.indices, total.data) for total in sums.values()]
-        for group, (left, right) in enumerate(self._halves.tolist(), self._most):
-            sums[group] = total = sums.pop(left) + sums.pop(right)
-            found.append(measure(total.indices, total.data))
+        finest = csr_array(membership(self._finest_of, self._most, float) @ rows).sorted_indices()
+        parts = (np.split(part, finest.indptr[1:-1]) for part in (finest.indices, finest.data))
+        sums = dict(enumerate(zip(*parts, strict=True)))
+        found = [measure(*total) for total in sums.values()]
+        for group, halves in enumerate(self._halves.tolist(), self._most):
+            columns, values = map(np.concatenate, zip(*map(sums.pop, halves), strict=True))
+            sums[group] = summed(columns, values)
+            found.append(measure(*sums[group]))
         return np.array(found)
 
     def totals(self, values: Floats) -> Floats:
@@ -106,16 +110,16 @@ def _similarity(rows: Rows, cuts: _Cuts) -> Floats:
 
 def _information(rows: Rows, cuts: _Cuts) -> Floats:
     """The mutual information of groups and columns, in bits, with the weights as masses."""
-    masses = _masses(rows)
-    spreads = cuts.totals(cuts.each(masses, lambda _, values: _bits(values)))
-    return np.asarray((spreads[0] - spreads) / (masses.sum(dtype=float) or 1))
+    weights = masses(rows)
+    spreads = cuts.totals(cuts.each(weights, lambda _, values: _bits(values)))
+    return np.asarray((spreads[0] - spreads) / (weights.sum(dtype=float) or 1))
 
 
 def _description_length(rows: Rows, cuts: _Cuts) -> Floats:
     """Bits a row, to send its group and then its terms in a code that adapts to each group."""
     from scipy.special import gammaln
 
-    present = _masses(rows).sign()
+    present = masses(rows).sign()
     frequencies = present.sum(axis=0, dtype=float)
     priors = PRIOR * frequencies / frequencies[frequencies > 0].mean()
     weight = priors.sum()
@@ -129,12 +133,6 @@ def _description_length(rows: Rows, cuts: _Cuts) -> Floats:
     return cuts.totals((cuts.each(present, nats) / np.log(2) + naming) / count)
 
 
-def _masses(rows: Rows) -> Sparse:
-    """Without negative numbers: a column's two signs count as two terms."""
-    rows = csr_array(rows)
-    return hstack([rows.maximum(0), -rows.minimum(0)], "csr") if (rows.data < 0).any() else rows
-
-
-def _bits(masses: Floats) -> float:
+def _bits(weights: Floats) -> float:
     """Entropy times total mass."""
-    return float((masses * np.log2(masses.sum() / masses)).sum())
+    return float((weights * np.log2(weights.sum() / weights)).sum())

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from corymb.blas import one_blas_thread
 from corymb.clustering.bisecting import bisect
 from corymb.clustering.centres import CENTRES, Centres, Medoids
 from corymb.clustering.lloyd import seeded, settle
@@ -12,9 +13,11 @@ from corymb.progress import report
 
 MOST_CELLS = 10**8  # of the centres, which are dense
 MOST_RESTARTS = 5  # by default
-RESTART_BUDGET = 2 * 10**7  # products a round, summed over the default restarts
+RESTART_GROUPS = 20  # summed over the default restarts; among many, good and bad luck even out
+RESTART_PRODUCTS = 2 * 10**7  # a round, summed likewise
 
 
+@one_blas_thread()
 def kmeans(table: Table, k: int, options: MethodOptions) -> Centres:
     """`k` is at most the number of rows. Without `seeding`, each run starts from bisecting."""
     if k * table.width > MOST_CELLS:
@@ -23,7 +26,7 @@ def kmeans(table: Table, k: int, options: MethodOptions) -> Centres:
             "Lower 'k', or use method 'bisecting'."
         )
     random = np.random.default_rng(options.seed or 0)
-    affordable = RESTART_BUDGET // (k * max(table.entries, 10**5))
+    affordable = min(RESTART_GROUPS, RESTART_PRODUCTS // max(table.entries, 1)) // k
     restarts = options.restarts or min(max(affordable, 1), MOST_RESTARTS)
 
     def run(number: int) -> Centres:

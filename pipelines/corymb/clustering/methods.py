@@ -4,6 +4,7 @@ Rows have unit length and are sparse or dense. Random choices are seeded, so row
 give the same groups.
 """
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -26,8 +27,10 @@ from corymb.clustering.mixture import fit_mixture, likeliest
 from corymb.clustering.table import Table
 from corymb.clustering.tree import Tree
 from corymb.options.methods import LINKAGES, MethodOptions
+from corymb.progress import report
 
 SMALLEST_PARENT = 4
+CHILD_RESTARTS = 2  # subgroups are many, and more would be most of the work
 
 
 @dataclass(frozen=True)
@@ -56,8 +59,6 @@ def partition(rows: Rows, options: MethodOptions, most: int | None = None) -> Pa
             k = k or tree.leaves
         return Partition(cut(tree, k, options.threshold), tree, facts=facts)
     table, k = Table(rows), min(k or count, count)
-    if most and not options.restarts:  # subgroups are many, and restarts would be most of the work
-        options = options.model_copy(update={"restarts": 1})
     if options.method == "mixture":
         model, likelihood, _ = fit_mixture(table, k, options)
         groups, memberships = likeliest(model.expect(table)[0], options.overlap)
@@ -100,17 +101,32 @@ def levels(rows: Rows, options: MethodOptions, top: Partition, depth: int) -> li
     """`depth` assignments, from `top` down. A group with no parts stays whole on the next."""
     if top.tree and options.method in LINKAGES and depth > 1:
         return nested(top.tree, depth, int(top.assignment.max()) + 1)
-    open_ended = options.model_copy(update=dict.fromkeys(("k", "threshold", "split_depth")))
+    restarts = options.restarts or CHILD_RESTARTS
+    open_ended = options.model_copy(
+        update={"k": None, "threshold": None, "split_depth": None, "restarts": restarts}
+    )
     table, found = Table(rows), [top.assignment]
     whole = np.zeros(table.count, bool)  # rows whose group has been found to have no parts
-    for _ in range(depth - 1):
-        below, used = np.empty_like(top.assignment), 0
-        for members in groups_of(found[-1]):
-            below[members] = used
-            if len(members) >= SMALLEST_PARENT and not whole[members[0]]:
-                most = min(MOST_CHILDREN + 1, len(members))
-                below[members] += partition(table.take(members).rows, open_ended, most).assignment
-            whole[members] = below[members].max() == used
-            used = below[members].max() + 1
-        found.append(below)
+
+    def divide(members: Ints) -> Ints | None:
+        if len(members) < SMALLEST_PARENT or whole[members[0]]:
+            return None
+        most = min(MOST_CHILDREN + 1, len(members))
+        parts = partition(table.take(members).rows, open_ended, most).assignment
+        whole[members] = not parts.any()
+        return parts
+
+    while len(found) < depth:
+        found.append(subdivided(found[-1], divide))
     return found
+
+
+def subdivided(level: Ints, divide: Callable[[Ints], Ints | None]) -> Ints:
+    """The next level. `divide` numbers the parts of a group's rows, or leaves the group whole."""
+    below, used, groups = np.empty_like(level), 0, groups_of(level)
+    for done, members in enumerate(groups, 1):
+        parts = divide(members)
+        below[members] = used if parts is None else used + parts
+        used = int(below[members].max()) + 1
+        report("Finding subtopics", done, len(groups))
+    return below

@@ -1,5 +1,6 @@
 """Ways to start k-means. Each gives every row a first group."""
 
+import math
 from collections.abc import Callable
 
 import numpy as np
@@ -16,7 +17,6 @@ from corymb.options.methods import Seeding
 
 SAMPLE = 2000  # rows that seeds come from, unless k asks for more
 SAMPLE_PER_GROUP = 10
-FEW_CELLS = 2**18
 
 
 def first_groups(
@@ -25,8 +25,10 @@ def first_groups(
     """Some groups may be empty."""
     if seeding == "means":
         return random.integers(k, size=table.count, dtype=np.min_scalar_type(-k))
-    size = min(table.count, max(SAMPLE, SAMPLE_PER_GROUP * k))
-    sample = Table(table.fetch(np.sort(random.choice(table.count, size, replace=False))))
+    size, members = max(SAMPLE, SAMPLE_PER_GROUP * k), np.arange(table.count)
+    if table.count > size:
+        members = np.sort(random.choice(table.count, size, replace=False))
+    sample = Table(table.fetch(members))
     return kind.closest(table, _SEEDS[seeding](sample, k, random))
 
 
@@ -42,19 +44,17 @@ def _points(sample: Table, k: int, random: Generator) -> Floats:
 
 def _spread_documents(sample: Table, k: int, random: Generator) -> Floats:
     """Greedy k-means++: of a few rows drawn by squared distance, the one that helps most."""
-    squares = squared_lengths(sample.rows)
-    # Picking sparse rows has a fixed cost, which would be most of a small group's split.
-    rows = dense(sample.rows) if sample.count * sample.width <= FEW_CELLS else sample.rows
+    rows, squares = sample.rows, squared_lengths(sample.rows)
 
     def distances(members: Ints) -> Floats:
-        products = sample.products(dense(rows[members]))
-        return np.asarray((squares[:, None] + squares[members] - 2 * products).clip(0))
+        products = rows @ dense(rows[members]).T
+        return np.asarray(np.maximum(squares[:, None] + squares[members] - 2 * products, 0))
 
     chosen = [int(random.integers(sample.count))]
     least = distances(np.array(chosen))[:, 0]
     while len(chosen) < k:
         running = least.cumsum()
-        drawn = running.searchsorted(random.random(2 + int(np.log(k))) * running[-1])
+        drawn = running.searchsorted(random.random(2 + int(math.log(k))) * running[-1])
         outcomes = np.minimum(distances(drawn), least[:, None])
         best = outcomes.sum(axis=0).argmin()
         chosen.append(int(drawn[best]))

@@ -5,7 +5,6 @@ Bisecting needs only `total`, `squares`, `sums`, `nearest`, `lengths`, `take`, `
 """
 
 from collections.abc import Callable
-from contextlib import nullcontext
 from functools import cached_property
 from typing import NamedTuple, TypeVar
 
@@ -13,7 +12,7 @@ import numpy as np
 from numpy.typing import DTypeLike
 from scipy.sparse import csc_array, csr_array, issparse
 
-from corymb.arrays import Floats, Ints, Rows, Sparse, dense, squared_lengths, with_values
+from corymb.arrays import Floats, Ints, Rows, Sparse, squared_lengths, with_values
 from corymb.blas import one_blas_thread
 from corymb.threads import in_threads
 
@@ -53,8 +52,13 @@ class Table:
         """The sum of each group's rows."""
         if k == 1:
             return self.total[None].copy()
+        if k > 2 and self.sparse:  # by column, which is how `scan` reads them
+            cells = self.rows.indices * np.intp(k) + assignment.repeat(np.diff(self.rows.indptr))
+            sums = np.zeros(self.width * k, self.dtype)
+            np.add.at(sums, cells, self.rows.data)
+            return sums.reshape(-1, k).T
         if k > 2:
-            return dense(membership(assignment, k, self.rows.dtype) @ self.rows)
+            return np.asarray(membership(assignment, k, self.dtype) @ self.rows)
         sums = np.empty((2, self.width), self.dtype)
         sums[1] = self.sum_of(assignment)
         np.subtract(self.total, sums[1], out=sums[0])
@@ -64,10 +68,7 @@ class Table:
         """The group where each row scores highest. A rule with tolls needs the `current` groups."""
         weights, offsets, tolls = rule
         if len(weights) == 2:  # one product, with the difference, decides
-            difference = weights[1] - weights[0]
-            leads = (
-                self.rows @ difference if self.sparse else np.einsum("ij,j", self.rows, difference)
-            )
+            leads = self.rows @ (weights[1] - weights[0]).astype(self.dtype, copy=False)
             bar = float(offsets[0] - offsets[1])
             if tolls is not None and current is not None:
                 leads -= current * leads.dtype.type(tolls[0] + tolls[1])
@@ -98,7 +99,7 @@ class Table:
     def scan(self, vectors: Floats, use: Callable[[slice, Floats], Answer]) -> list[Answer]:
         """`use(block, products)` for each block of rows and its dot products with `vectors`."""
         columns = np.ascontiguousarray(vectors.T, self.rows.dtype)
-        with nullcontext() if self.sparse else one_blas_thread():
+        with one_blas_thread():
             return self.in_blocks(len(vectors), lambda block, rows: use(block, rows @ columns))
 
     def in_blocks(self, k: int, use: Callable[[slice, Rows], Answer]) -> list[Answer]:
@@ -145,8 +146,7 @@ class Table:
         once rounded, is the same however they are spread. A split magnifies the last bit."""
         if self.sparse:
             return np.asarray(self._transposed @ chosen.astype(float))
-        # Unlike BLAS, einsum adds in the same order on any number of threads.
-        return np.asarray(np.einsum("ij,i", self.rows, chosen.astype(self.dtype)))
+        return np.asarray(chosen.astype(self.dtype) @ self.rows)
 
     @cached_property
     def _transposed(self) -> Sparse:

@@ -4,60 +4,50 @@ from typing import Any
 
 import numpy as np
 
-from corymb.arrays import Floats, Ints, groups_of
+from corymb.arrays import Floats, Ints
 from corymb.clustering.consolidation import consolidate
 from corymb.clustering.cuts import MOST_CHILDREN
+from corymb.clustering.methods import subdivided
 from corymb.clustering.refinement import Evidence
 from corymb.options.cluster import ClusterOptions
-from corymb.progress import report
 from corymb.tasks.prepare import Prepared
-from corymb.vectors import blend
+from corymb.tasks.search import group_results, longest_list
+from corymb.tasks.views import views
+from corymb.vectors.blend import shared_terms
 from corymb.vectors.dense import centred
-from corymb.vectors.piece_table import LANGUAGE
 
 MOST_TOPICS = 500  # without `k`
 ROWS_PER_CHILD = 10
+EASING = 2  # times the longest list: up to here, the number of groups leans towards a list's
 
 
 def group_topics(prepared: Prepared, options: ClusterOptions) -> tuple[list[Ints], dict[str, Any]]:
     """Each row's group at each level, and the facts for the result's `meta`."""
-    evidence, sketch, vectors = _views(prepared, options)
+    evidence, sketch, vectors = views(prepared, options)
     root = len(evidence) ** 0.5
     most = int(min(3 * root, 120 + root / 2, MOST_TOPICS))
-    levels = [consolidate(evidence, sketch, options.k, most)]
+    topics = consolidate(evidence, sketch, options.k, most)
+    if not options.k and (k := _eased(int(topics.max()) + 1, prepared, options)) > topics.max() + 1:
+        topics = consolidate(evidence, sketch, k)
+    levels = [topics]
     while len(levels) < (options.depth or (1 if options.k else 2)):
-        levels.append(_subtopics(evidence, sketch, levels[-1]))
+        levels.append(subdivided(levels[-1], lambda rows: _subtopics(evidence, sketch, rows)))
     return levels, {"method": "bisecting", "vectors": vectors}
 
 
-def _views(prepared: Prepared, options: ClusterOptions) -> tuple[Evidence, Floats, str]:
-    """What refinement weighs, what bisecting splits, and the name of the vectors in them."""
-    corpus, name = prepared.corpus, prepared.vectors
-    if name == "given":
-        rows = prepared.rows.astype(np.float32)
-        return Evidence(prepared.tfidf[:, :0], rows), rows, name
-    if name == "encoder":
-        vectors = blend.evened(prepared.rows)
-    elif options.vectors == "auto" and corpus.language == LANGUAGE:
-        vectors, name = blend.meanings(corpus, prepared.tfidf), "blend"
-    else:
-        vectors = np.zeros((len(corpus), 0), np.float32)
-    terms = blend.term_counts(corpus, prepared.tfidf)
-    return Evidence(terms, vectors), blend.sketch(terms, vectors), name
+def _eased(k: int, prepared: Prepared, options: ClusterOptions) -> int:
+    """From the many narrow groups that a list would get, to a corpus's `k` broad ones."""
+    way = np.log(len(prepared.corpus) / longest_list(prepared)) / np.log(EASING)
+    if way >= 1:
+        return k
+    (groups, *_), _ = group_results(prepared, options.model_copy(update={"depth": 1}))
+    return round(float(len(np.unique(groups[groups >= 0])) ** (1 - way) * k**way))
 
 
-def _subtopics(evidence: Evidence, sketch: Floats, topics: Ints) -> Ints:
-    """Groups each topic again. What its members all share no longer tells them apart."""
-    level, used = np.empty_like(topics), 0
-    groups = groups_of(topics)
-    for done, rows in enumerate(groups, 1):
-        level[rows] = used
-        most = min(len(rows) // ROWS_PER_CHILD, MOST_CHILDREN)
-        if most > 1:
-            inside = Evidence(
-                blend.shared_terms(evidence.terms[rows]), centred(evidence.vectors[rows])
-            )
-            level[rows] += consolidate(inside, centred(sketch[rows]), None, most)
-        used = int(level[rows].max()) + 1
-        report("Finding subtopics", done, len(groups))
-    return level
+def _subtopics(evidence: Evidence, sketch: Floats, rows: Ints) -> Ints | None:
+    """Groups a topic again. What its members all share no longer tells them apart."""
+    most = min(len(rows) // ROWS_PER_CHILD, MOST_CHILDREN)
+    if most < 2:
+        return None
+    inside = Evidence(shared_terms(evidence.terms[rows]), centred(evidence.vectors[rows]))
+    return consolidate(inside, centred(sketch[rows]), None, most)

@@ -22,20 +22,27 @@ WHITENING = 0.25  # the power of its variance by which a wide axis is narrowed
 SKETCH_MEANINGS, SKETCH_TERMS = 96, 64  # axes; with fewer, a large topic crowds out small ones
 SKETCH_TERM_WEIGHT = 0.75
 _COVARIANCE_ROWS = 4000
+_WIDEST = 1024  # columns; the time to find all their axes grows with the cube
 _BLOCK_ROWS = 1024
 
 
 def term_counts(corpus: Corpus, tfidf: Sparse) -> Sparse:
     """Damped counts of the shared terms, and of their characters where those have a meaning."""
+    rows = damped_counts(tfidf)
+    if corpus.language in characters.LANGUAGES:
+        rows = hstack([rows, rows @ characters.characters_of_terms(corpus)], "csr")
+    return shared_terms(rows)
+
+
+def damped_counts(tfidf: Sparse) -> Sparse:
+    """Weights as counts, with a mean of 1 and less regard for rarity."""
     # A title's commonest words name its topic. A long text's are filler.
-    rarity = RARITY * float(np.clip(np.log10(tfidf.nnz / len(corpus) / 10), -0.3, 1))
+    rarity = RARITY * float(np.clip(np.log10(tfidf.nnz / tfidf.shape[0] / 10), -0.3, 1))
     rows = _scaled(tfidf, _idf(tfidf) ** (rarity - 1))
     widths = np.diff(rows.indptr)
     rows.data *= (widths**LENGTH / rows.sum(axis=1)).astype(np.float32).repeat(widths)
     rows.data /= rows.data.mean()
-    if corpus.language in characters.LANGUAGES:
-        rows = hstack([rows, rows @ characters.characters_of_terms(corpus)], "csr")
-    return shared_terms(rows)
+    return rows
 
 
 def shared_terms(rows: Sparse) -> Sparse:
@@ -56,6 +63,9 @@ def meanings(corpus: Corpus, tfidf: Sparse) -> Floats:
 
 def evened(vectors: Floats) -> Floats:
     """Centred unit rows on their main axes, widest first, none so wide that it drowns the rest."""
+    if vectors.shape[1] > _WIDEST:
+        axes = lsa(centred(vectors), 2 * MEANING_WIDTH)
+        vectors = axes if axes.size else vectors[:, :1]  # the rows are all the same
     sample = unit(vectors[:: 1 + len(vectors) // _COVARIANCE_ROWS])
     mean = sample.mean(axis=0)
     sample -= mean
@@ -73,13 +83,18 @@ def evened(vectors: Floats) -> Floats:
     return rows
 
 
-def sketch(counts: Sparse, vectors: Floats) -> Floats:
-    """Short unit rows that hold the main axes of `term_counts` and of `evened` vectors."""
+def term_axes(counts: Sparse) -> Floats:
+    """Centred unit rows on the main axes of `term_counts`."""
     weighted = unit(_scaled(counts, (counts.sum(axis=0) + 1) ** -0.25))
-    terms = centred(lsa(weighted, SKETCH_TERMS, rounds=2)) * SKETCH_TERM_WEIGHT
+    return centred(lsa(weighted, SKETCH_TERMS, rounds=2))
+
+
+def sketch(vectors: Floats, axes: Floats) -> Floats:
+    """Short unit rows that hold the main axes of `evened` vectors, and `term_axes`."""
     # The last column leaves bisecting something to split where documents have nothing in common.
-    spare = np.zeros((len(terms), 1), np.float32)
-    return np.asarray(unit(np.hstack([unit(vectors[:, :SKETCH_MEANINGS]), terms, spare])))
+    spare = np.zeros((len(axes), 1), np.float32)
+    parts = unit(vectors[:, :SKETCH_MEANINGS]), axes * SKETCH_TERM_WEIGHT, spare
+    return np.asarray(unit(np.hstack(parts)))
 
 
 def _scaled(rows: Sparse, by_column: Floats) -> Sparse:
@@ -93,5 +108,6 @@ def _idf(rows: Sparse) -> Floats:
 def _is_shared(rows: Sparse) -> Bools:
     frequencies = column_sizes(rows)
     wanted = frequencies > 1
-    wanted[np.argsort(-frequencies, kind="stable")[MOST_TERMS:]] = False
+    shared = np.flatnonzero(wanted)
+    wanted[shared[np.argsort(-frequencies[shared], kind="stable")[MOST_TERMS:]]] = False
     return wanted

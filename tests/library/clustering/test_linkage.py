@@ -16,6 +16,7 @@ from corymb import threads
 from corymb.clustering import linkage as package
 from corymb.clustering.linkage import loops, square, sums
 from corymb.options.methods import LINKAGES
+from corymb.vectors import forms
 
 PATHS = ["small", "sparse", "dense"]
 LINEAR = [method for method in LINKAGES if method != "complete"]
@@ -26,7 +27,7 @@ def link(rows, method, path):
     with pytest.MonkeyPatch.context() as patch:
         if path != "small":
             patch.setattr(package, "SMALL", 1)
-            patch.setattr(package, "DENSE_SHARE", 2)
+            patch.setattr(forms, "DENSE_SHARE", 2 if path == "sparse" else 0)
             patch.setattr(square, "BLOCK_CELLS", 50)
             for name, value in {"LISTED": 2, "LAST_STAGE": 6, "POOL_CELLS": 0}.items():
                 patch.setattr(sums, name, value)

@@ -4,10 +4,12 @@ import json
 import os
 import subprocess
 import sys
-from itertools import permutations, product
+from itertools import pairwise, permutations, product
 
 import numpy as np
 import pytest
+from scipy.sparse import coo_matrix, csr_array
+from sklearn.feature_extraction.text import HashingVectorizer
 from sklearn.metrics import adjusted_rand_score
 
 import corymb
@@ -115,6 +117,50 @@ def test_given_embeddings_outvote_the_words(width):
         result = corymb.cluster(texts, k=k, embeddings=vectors)
         assert agreement(truth, result.clusters) == 1
         assert result.meta["vectors"] == "given"
+
+
+@pytest.mark.parametrize("k", [4, None])
+def test_embeddings_that_all_point_much_the_same_way(k):
+    texts, truth = corpus(1, 800)[0], np.arange(800) % 4
+    vectors = 1 + np.eye(64)[truth] + np.random.default_rng(0).normal(0, 0.1, (800, 64))
+    assert agreement(truth, corymb.cluster(texts, k=k, embeddings=vectors).clusters) > 0.99
+
+
+@pytest.mark.parametrize("form", [csr_array, coo_matrix, np.asarray])
+@pytest.mark.parametrize("k", [4, None])
+def test_sparse_embeddings_give_even_groups(k, form):
+    texts, truth = corpus(1, 1200)[0], np.arange(1200) % 4
+    random, vectors = np.random.default_rng(0), np.zeros((1200, 2400))
+    for row, topic in zip(vectors, truth, strict=True):
+        row[[*(300 * topic + random.choice(300, 6)), *(1200 + random.choice(1200, 10))]] = 1
+    result = corymb.cluster(texts, k=k, embeddings=form(vectors), depth=1)
+    assert agreement(truth, result.clusters) > 0.95
+
+
+@pytest.mark.parametrize("method", ["auto", "average", "bisecting", "mixture"])
+@pytest.mark.parametrize("count", [60, 600])
+def test_signed_hashed_embeddings_stay_sparse(count, method):
+    texts, truth = corpus(3, count // 3, length=12)
+    vectors = HashingVectorizer(n_features=2**30).transform(texts)
+    result = corymb.cluster(texts, k=3, method=method, embeddings=vectors)
+    assert agreement(truth, result.clusters) > 0.95
+
+
+@pytest.mark.parametrize("vectors", [np.ones((600, 1)), np.ones((600, 1100)), np.eye(600)])
+def test_embeddings_with_nothing_to_tell_them_apart(vectors):
+    texts, _ = corpus(1, 600)
+    assert len(corymb.cluster(texts, k=5, embeddings=vectors).clusters) == 5
+    assert corymb.cluster(texts, embeddings=vectors).clusters
+
+
+def test_the_number_of_groups_changes_gradually_from_a_list_to_a_corpus():
+    random = np.random.default_rng(0)
+    texts = [" ".join(random.choice(WORDS[200 * (at % 3) :][:200], 6)) for at in range(1100)]
+    sizes = [450, 495, 505, 550, 620, 700, 780, 870, 950, 1000, 1100]
+    counts = [len(corymb.cluster(texts[:size], depth=1, language="de").clusters) for size in sizes]
+    assert counts[0] > 10 * counts[-1]
+    assert counts[2] > 0.8 * counts[1]
+    assert all(later >= earlier / 2 for earlier, later in pairwise(counts))
 
 
 def test_a_sample_finds_the_groups_of_a_large_corpus_with_progress(monkeypatch):

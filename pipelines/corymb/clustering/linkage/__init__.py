@@ -14,9 +14,9 @@ from corymb.clustering.linkage.square import link_complete
 from corymb.clustering.linkage.square import link_similarities as link_similarities
 from corymb.errors import InputError
 from corymb.options.methods import LINKAGES, Linkage
+from corymb.vectors.forms import compact
 
 SMALL = 2500  # rows; up to here the similarity matrix is done before Numba has loaded
-DENSE_SHARE = 0.25  # of cells filled, past which BLAS beats an inverted index
 LENGTH_TOLERANCE = 2e-3  # admits vectors that were stored at half precision
 
 
@@ -62,21 +62,12 @@ def _unit_rows(matrix: Any) -> Rows:
             "'matrix' takes real numbers in two dimensions, one row an item, "
             f"not {rows.dtype} of shape {rows.shape}."
         )
-    rows = _compact(rows) if sp.issparse(rows) else np.ascontiguousarray(rows, float)
+    rows = compact(rows)
     lengths = np.sqrt(squared_lengths(rows))
     wrong = np.flatnonzero(~(np.abs(lengths - 1) <= LENGTH_TOLERANCE))
     if len(wrong):
         raise InputError(_length_fault(wrong[0], lengths[wrong[0]]))
     return rows
-
-
-def _compact(matrix: Any) -> Rows:
-    rows = sp.csr_array(matrix, dtype=float, copy=True)
-    rows.sum_duplicates()
-    if rows.shape[1] > rows.nnz:  # hashed features, say: most columns are empty
-        used, indices = np.unique(rows.indices, return_inverse=True)
-        rows = sp.csr_array((rows.data, indices, rows.indptr), shape=(rows.shape[0], len(used)))
-    return rows.toarray() if rows.nnz >= DENSE_SHARE * rows.shape[0] * rows.shape[1] else rows
 
 
 def _length_fault(row: int, length: float) -> str:
