@@ -10,12 +10,7 @@ from corymb.arrays import Ints, groups_of, largest, unit
 from corymb.blas import one_blas_thread
 from corymb.clustering.methods import partition
 from corymb.options.base import takes
-from corymb.options.lookups import (
-    ListWordOptions,
-    NeighbourOptions,
-    SynonymOptions,
-    WordOptions,
-)
+from corymb.options.lookups import ListWordOptions, NeighbourOptions, SynonymOptions, WordOptions
 from corymb.options.methods import MethodOptions
 from corymb.readers import as_records
 from corymb.text.corpus import Corpus
@@ -57,19 +52,11 @@ class WordClusters:
         self._words = words = vocabulary(corpus, options.vocabulary)
         self._row_of = {keys: row for row, keys in enumerate(words.keys)}
 
-        given = options.model_dump(include=set(MethodOptions.model_fields), exclude_none=True)
-        if options.method == "auto":
-            given["method"] = "average"
-        if given["method"] == "average" and not given.keys() & {"k", "threshold", "criterion"}:
-            given["threshold"] = THRESHOLD
-        self._method = given["method"]
-        groups = groups_of(partition(words.vectors, MethodOptions(**given)).assignment)
+        how = _method(options)
+        self._method = how.method
+        groups = groups_of(partition(words.vectors, how).assignment)
         if not options.k:
-            groups = [
-                rows
-                for rows in groups
-                if len(rows) > 2 or self._coherence(rows) >= LEAST_PAIR_COSINE
-            ]
+            groups = [g for g in groups if len(g) > 2 or self._coherence(g) >= LEAST_PAIR_COSINE]
         evidence = np.log1p(words.frequency)
         groups.sort(key=lambda rows: -self._coherence(rows) * evidence[rows].sum() ** 0.5)
         sums = [words.vectors[rows].sum(axis=0) for rows in groups]
@@ -161,6 +148,15 @@ class WordClusters:
         return WordCluster(str(number + 1), words[0], words, self._coherence(rows))
 
 
+def _method(options: WordOptions) -> MethodOptions:
+    given = options.model_dump(include=set(MethodOptions.model_fields), exclude_none=True)
+    if options.method == "auto":
+        given["method"] = "average"
+    if given["method"] == "average" and not given.keys() & {"k", "threshold", "criterion"}:
+        given["threshold"] = THRESHOLD
+    return MethodOptions(**given)
+
+
 @takes(ListWordOptions)
 def word_clusters(documents: Iterable[Any], options: ListWordOptions) -> WordClusters:
     """Groups the words and phrases of strings or records by the contexts that they share."""
@@ -169,6 +165,5 @@ def word_clusters(documents: Iterable[Any], options: ListWordOptions) -> WordClu
 
 def word_clusters_with(documents: Iterable[Any], options: ListWordOptions) -> WordClusters:
     read = as_records(documents).documents(options.fields)
-    return WordClusters(
-        Index.of(read, options.language, options.stop_words, vectors=False), options
-    )
+    index = Index.of(read, options.language, options.stop_words, vectors=False)
+    return WordClusters(index, options)

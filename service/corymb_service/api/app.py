@@ -5,6 +5,7 @@ import os
 import re
 import time
 from collections.abc import Mapping
+from functools import partial
 from typing import Any
 
 from flask import Flask, Request, Response, request
@@ -86,8 +87,12 @@ class App(Flask):
             raise NotFoundError("No route has this path. /docs lists them.")
         if preflight:
             return self.make_default_options_response()
+        view = partial(route.view, call, **request.view_args or {})
         with watch(call.check_time):
-            answer = route.view(call, **request.view_args or {})
+            if route.cached:
+                answer = call.cached(view, call.state.stamp if "<name>" in route.path else "")
+            else:
+                answer = view()
         if isinstance(answer, Response):
             return answer
         if answer is None:

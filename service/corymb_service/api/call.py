@@ -14,6 +14,7 @@ from corymb.writers.formats import as_json
 from corymb_service.api.body import read_body
 from corymb_service.codec import decode
 from corymb_service.collection import Collection
+from corymb_service.store.view import State
 from corymb_service.text_options import local, typed
 
 if TYPE_CHECKING:
@@ -35,6 +36,11 @@ class Call:
 
     def collection(self, name: str) -> Collection:
         return Collection(name, self.store)
+
+    @cached_property
+    def state(self) -> State:
+        """Of the collection that the path names."""
+        return self.store.state((self.request.view_args or {})["name"])
 
     @cached_property
     def body(self) -> bytes:
@@ -123,8 +129,7 @@ class Call:
         """The JSON-like answer of `compute`, from the cache if the same request was made before.
 
         The key covers the path, the query string and the body. `key` adds whatever else the answer
-        depends on, such as a collection's identity and revision. If the answer has a `meta`, its
-        `cached` and `took_ms` describe this call.
+        depends on, such as a collection's stamp. An answer's `meta` is made to describe this call.
         """
         cache, request = self.app.cache, self.request
         name = cache.key(as_json([request.path, *key]), request.query_string, self.body)

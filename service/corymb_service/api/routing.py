@@ -34,6 +34,7 @@ class Route:
     media_type: str | tuple[str, ...] = "application/json"
     error: Callable[[int, str], Any] | None = None  # makes the body, in place of a problem document
     listed: bool = True  # in OpenAPI
+    cached: bool = False  # by the request, and by the state of the collection that it names
     heavy: bool = False  # even a small request may compute for seconds
     view: Callable[..., Any] = field(init=False)
 

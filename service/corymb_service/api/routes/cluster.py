@@ -8,10 +8,10 @@ from corymb_service.api import Call, question
 from corymb_service.api.schemas import RESULT
 
 
-@question("/v1/cluster", options=ClusterOptions, returns=RESULT)
+@question("/v1/cluster", options=ClusterOptions, returns=RESULT, cached=True)
 def cluster(call: Call) -> Any:
     """Group documents by topic, and name the groups.
 
     The body may also be a search engine's raw response, with the options in the query string.
     """
-    return call.cached(lambda: cluster_with(*call.documents(ClusterOptions)).to_dict())
+    return cluster_with(*call.documents(ClusterOptions)).to_dict()

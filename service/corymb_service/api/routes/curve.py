@@ -20,16 +20,13 @@ CURVE = record(
     options=CurveExportOptions,
     returns=CURVE,
     media_type=("application/json", "image/svg+xml"),
+    cached=True,
 )
 def curve(call: Call) -> Any:
     """Measure how well documents fall into 1, 2, 3... groups, and choose a number.
 
     With the format `svg`, the answer is a plot and not JSON.
     """
-
-    def compute() -> Any:
-        documents, options = call.documents(CurveExportOptions)
-        found = curve_with(documents, options)
-        return found.to_svg() if options.format == "svg" else found.to_dict()
-
-    return call.cached(compute)
+    documents, options = call.documents(CurveExportOptions)
+    found = curve_with(documents, options)
+    return found.to_svg() if options.format == "svg" else found.to_dict()

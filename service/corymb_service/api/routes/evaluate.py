@@ -38,6 +38,7 @@ SCORES = (
         classes=array(record(label=TEXT, size=COUNT, precision=NUMBER, recall=NUMBER, f=NUMBER)),
         clusters=array(record(size=COUNT, coherence=SCORE, separation=SCORE)),
     ),
+    cached=True,
 )
 def evaluate(call: Call) -> Any:
     """Measure a result against known labels, and by its documents' words.
@@ -45,16 +46,12 @@ def evaluate(call: Call) -> Any:
     `labels` names the field of the `documents` that holds their classes, lists one for each, or
     maps ids to them. `documents` alone give coherence and separation.
     """
-
-    def compute() -> Any:
-        parts, options = call.parts(EvaluateOptions, "result", "labels", "documents")
-        result, labels, documents = parts
-        if result is None:
-            raise InputError("The body needs 'result': what /v1/cluster gave.")
-        if documents is not None:
-            if not isinstance(documents, list):
-                raise InputError("'documents' takes a list of strings or objects.")
-            call.check_limits(documents)
-        return evaluate_with(result, labels, documents, options).to_dict()
-
-    return call.cached(compute)
+    parts, options = call.parts(EvaluateOptions, "result", "labels", "documents")
+    result, labels, documents = parts
+    if result is None:
+        raise InputError("The body needs 'result': what /v1/cluster gave.")
+    if documents is not None:
+        if not isinstance(documents, list):
+            raise InputError("'documents' takes a list of strings or objects.")
+        call.check_limits(documents)
+    return evaluate_with(result, labels, documents, options).to_dict()

@@ -15,27 +15,25 @@ SENSE = record(RENDERED, label=TEXT, terms=TERMS, share=NUMBER, documents=array(
 EXPANSION = record(RENDERED, terms=TERMS, senses=array(SENSE), meta=record(language=TEXT))
 
 
-@route("GET", "/v1/collections/<name>/expand", options=StoredExpansionOptions, returns=EXPANSION)
+@route(
+    "GET",
+    "/v1/collections/<name>/expand",
+    options=StoredExpansionOptions,
+    returns=EXPANSION,
+    cached=True,
+)
 def expand_from_collection(call: Call, name: str) -> Any:
     """Expand a query with the collection's words, and tell the senses of an ambiguous one.
 
     `terms` is the whole new query. One with no word that the collection has comes back unchanged.
     """
-    options, state = call.options(StoredExpansionOptions), call.store.state(name)
-
-    def compute() -> Any:
-        with INDEXES.current(call.store, state) as mirror:
-            return expand_in(mirror.index, options.q, options).to_dict()
-
-    return call.cached(compute, state.stamp)
+    options = call.options(StoredExpansionOptions)
+    with INDEXES.current(call.store, call.state) as mirror:
+        return expand_in(mirror.index, options.q, options).to_dict()
 
 
-@question("/v1/expand", options=ListExpansionOptions, returns=EXPANSION)
+@question("/v1/expand", options=ListExpansionOptions, returns=EXPANSION, cached=True)
 def expand(call: Call) -> Any:
     """Expand a query from its search results, which may be an engine's raw response."""
-
-    def compute() -> Any:
-        documents, options = call.documents(ListExpansionOptions)
-        return corymb.expand(documents, **dict(options)).to_dict()
-
-    return call.cached(compute)
+    documents, options = call.documents(ListExpansionOptions)
+    return corymb.expand(documents, **dict(options)).to_dict()

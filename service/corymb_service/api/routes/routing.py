@@ -15,16 +15,17 @@ EXAMPLES = [
 
 
 @question(
-    "/v1/collections/<name>/route", options=RouteOptions, example=NEW, returns=RESULT, heavy=True
+    "/v1/collections/<name>/route",
+    options=RouteOptions,
+    example=NEW,
+    returns=RESULT,
+    heavy=True,
+    cached=True,
 )
 def route_by_collection(call: Call, name: str) -> Any:
     """Classify documents, with the stored ones that have a label as the examples."""
-
-    def compute() -> Any:
-        documents, options = call.documents(RouteOptions)
-        return call.collection(name).route(documents, **dict(options)).to_dict()
-
-    return call.cached(compute, call.store.state(name).stamp)
+    documents, options = call.documents(RouteOptions)
+    return call.collection(name).route(documents, **dict(options)).to_dict()
 
 
 @question(
@@ -33,12 +34,9 @@ def route_by_collection(call: Call, name: str) -> Any:
     body=record(documents=array(DOCUMENT), examples=array(DOCUMENT)),
     example=NEW | {"examples": EXAMPLES},
     returns=RESULT,
+    cached=True,
 )
 def route_by_examples(call: Call) -> Any:
     """Classify documents by labelled `examples`. Each cluster of the result is a class."""
-
-    def compute() -> Any:
-        lists, options = call.lists(ListRouteOptions, "documents", "examples")
-        return corymb.route(*lists, **dict(options)).to_dict()
-
-    return call.cached(compute)
+    lists, options = call.lists(ListRouteOptions, "documents", "examples")
+    return corymb.route(*lists, **dict(options)).to_dict()

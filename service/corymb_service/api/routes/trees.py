@@ -48,6 +48,7 @@ SAVED = {
     options=ExportOptions,
     returns={"anyOf": [TREE, record(ids=array(ID), linkage=MERGES)]},
     media_type=("application/json", "image/svg+xml", "text/plain"),
+    cached=True,
 )
 def tree(call: Call) -> Any:
     """Arrange documents in a tree.
@@ -55,7 +56,7 @@ def tree(call: Call) -> Any:
     Send the JSON to `/v1/tree/cut` to get groups. With `k`, `threshold` or `depth`, it already
     holds that cut as `result`. The formats `svg` and `newick` come as they are, not as JSON.
     """
-    return call.cached(lambda: exported(*call.documents(ExportOptions)))
+    return exported(*call.documents(ExportOptions))
 
 
 @question(
@@ -65,25 +66,22 @@ def tree(call: Call) -> Any:
     example={"tree": SAVED, "k": 2},
     returns=RESULT,
     media_type=("application/json", "image/svg+xml"),
+    cached=True,
 )
 def cut(call: Call) -> Any:
     """Cut a saved tree into labelled groups, without clustering again.
 
     The body may also be the tree alone, with the options in the query string.
     """
-
-    def compute() -> Any:
-        if not isinstance(call.json, dict):
-            raise InputError("The body needs 'tree': what /v1/tree gave.")
-        if "tree" in call.json:
-            (saved,), options = call.parts(RecutOptions, "tree")
-        else:
-            saved, options = call.json, call.options(RecutOptions)
-        if isinstance(saved, dict) and isinstance(saved.get("documents"), list):
-            call.check_limits(saved["documents"])
-        tree = DocumentTree.from_dict(saved)
-        if options.format == "svg":
-            return tree.draw_with(options)
-        return tree.cut_with(options).to_dict()
-
-    return call.cached(compute)
+    if not isinstance(call.json, dict):
+        raise InputError("The body needs 'tree': what /v1/tree gave.")
+    if "tree" in call.json:
+        (saved,), options = call.parts(RecutOptions, "tree")
+    else:
+        saved, options = call.json, call.options(RecutOptions)
+    if isinstance(saved, dict) and isinstance(saved.get("documents"), list):
+        call.check_limits(saved["documents"])
+    tree = DocumentTree.from_dict(saved)
+    if options.format == "svg":
+        return tree.draw_with(options)
+    return tree.cut_with(options).to_dict()

@@ -5,7 +5,7 @@ from typing import Any
 from corymb.options.lookups import ListWordOptions, NeighbourOptions, SynonymOptions, WordOptions
 from corymb.tasks.words import word_clusters_with
 from corymb_service.api import Call, question, route
-from corymb_service.api.schemas import EXAMPLE, NUMBER, TEXT, array, record
+from corymb_service.api.schemas import NUMBER, TEXT, array, record
 
 PLAIN = "text/plain"
 CLUSTER = record({"fit": NUMBER}, id=TEXT, label=TEXT, words=array(TEXT), score=NUMBER)
@@ -31,13 +31,19 @@ class ListSynonyms(SynonymOptions, ListWordOptions):
     pass
 
 
-@route("GET", "/v1/collections/<name>/words", options=StoredWords, returns=WORDS, heavy=True)
+@route(
+    "GET",
+    "/v1/collections/<name>/words",
+    options=StoredWords,
+    returns=WORDS,
+    heavy=True,
+    cached=True,
+)
 def collection_words(call: Call, name: str) -> Any:
     """Cluster the collection's vocabulary, or give one `word`'s neighbours and clusters."""
-    options, stored = call.options(StoredWords), call.collection(name)
+    options = call.options(StoredWords)
     how = options.model_dump(include=set(WordOptions.model_fields))
-    stamp = call.store.state(name).stamp
-    return call.cached(lambda: stored.word_clusters(**how).answer(options), stamp)
+    return call.collection(name).word_clusters(**how).answer(options)
 
 
 @route(
@@ -47,40 +53,23 @@ def collection_words(call: Call, name: str) -> Any:
     returns=TEXT,
     media_type=PLAIN,
     heavy=True,
+    cached=True,
 )
 def collection_synonyms(call: Call, name: str) -> Any:
     """Give the tightest word clusters as a synonyms file for Solr or Elasticsearch, to review."""
-    options, stored = call.options(SynonymOptions), call.collection(name)
-    return call.cached(
-        lambda: stored.word_clusters().synonyms(options.similarity), call.store.state(name).stamp
-    )
+    options = call.options(SynonymOptions)
+    return call.collection(name).word_clusters().synonyms(options.similarity)
 
 
-@question(
-    "/v1/words", options=ListWords, example={"documents": EXAMPLE["documents"]}, returns=WORDS
-)
+@question("/v1/words", options=ListWords, returns=WORDS, cached=True)
 def words(call: Call) -> Any:
     """Cluster the vocabulary of these documents, or give one `word`'s neighbours and clusters."""
-
-    def compute() -> Any:
-        documents, options = call.documents(ListWords)
-        return word_clusters_with(documents, options).answer(options)
-
-    return call.cached(compute)
+    documents, options = call.documents(ListWords)
+    return word_clusters_with(documents, options).answer(options)
 
 
-@question(
-    "/v1/synonyms",
-    options=ListSynonyms,
-    example={"documents": EXAMPLE["documents"]},
-    returns=TEXT,
-    media_type=PLAIN,
-)
+@question("/v1/synonyms", options=ListSynonyms, returns=TEXT, media_type=PLAIN, cached=True)
 def synonyms(call: Call) -> Any:
     """Give a synonyms file to review, from the documents sent."""
-
-    def compute() -> str:
-        documents, options = call.documents(ListSynonyms)
-        return word_clusters_with(documents, options).synonyms(options.similarity)
-
-    return call.cached(compute)
+    documents, options = call.documents(ListSynonyms)
+    return word_clusters_with(documents, options).synonyms(options.similarity)
