@@ -16,6 +16,7 @@ from corymb.tasks.assemble import assemble
 from corymb.tasks.prepare import prepare
 from corymb.tasks.search import LONGEST_RESULT_LIST, group_results, longest_list
 from corymb.tasks.topics import group_topics
+from corymb.tasks.views import for_method
 
 
 @takes(ClusterOptions)
@@ -45,6 +46,7 @@ def cluster_with(
         is_list = len(prepared.corpus) <= longest_list(prepared, options.k)
         levels, meta = (group_results if is_list else group_topics)(prepared, options)
     else:
+        prepared = for_method(prepared, options)
         found = partition(prepared.rows, options)
         levels = levels_below(prepared.rows, options, found, options.depth or 1)
         memberships, meta = found.memberships, meta | found.facts
