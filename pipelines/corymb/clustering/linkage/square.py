@@ -18,12 +18,15 @@ CONTAINER_LIMITS = ("/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.l
 
 
 def link_similarities(similarities: Floats, method: Linkage = "average") -> Floats:
-    """SciPy's linkage matrix for a symmetric matrix of similarities, whose diagonal counts as 1."""
+    """SciPy's linkage matrix for a symmetric matrix of similarities, whose diagonal counts as 1.
+
+    `group-average` and `centroid` work in the matrix itself, since a copy would take as long.
+    """
     count = len(similarities)
     if count < 2:
         return np.empty((0, 4))
     if method in ("group-average", "centroid"):
-        return as_merges(*_link_greedily(similarities.astype(float), RULES[method]), method)
+        return as_merges(*_link_greedily(np.asarray(similarities, float), RULES[method]), method)
     return _link_with_scipy(similarities[_above_diagonal(count)], method)
 
 
@@ -76,6 +79,7 @@ def _link_greedily(dots: Floats, rule: int) -> tuple[Ints, Floats]:
     scales, inners, nodes = np.ones(count), np.zeros(count), list(range(count))
     np.fill_diagonal(dots, -np.inf)
     best, partners = dots.max(axis=1), dots.argmax(axis=1).tolist()  # partners are nodes
+    for_one = np.ones(count)  # the divisors of a single row, which most searches are for
     homes = list(range(count))  # each node's line of `dots`
     pairs: list[tuple[int, int]] = []
     similarities = []
@@ -86,12 +90,16 @@ def _link_greedily(dots: Floats, rule: int) -> tuple[Ints, Floats]:
             pairs.append((nodes[line], nodes[other]))
             similarities.append(best[line])
             scales[line], inners[line] = joined(rule, best[line], scales[line], scales[other])
+            for_one[line] = divisor(rule, 1.0, scales[line])
             dots[line] += dots[other]
             dots[:, line] = dots[line]
             nodes[line], nodes[other] = len(homes), -1
             best[other] = inners[other] = -np.inf
             homes.append(line)
-        scores = (dots[line] + inners + inners[line]) / divisor(rule, float(scales[line]), scales)
+        if nodes[line] < count:
+            scores = (dots[line] + inners) / for_one
+        else:
+            scores = (dots[line] + inners + inners[line]) / divisor(rule, scales[line], scales)
         nearest = scores.argmax()
         best[line], partners[line] = scores[nearest], nodes[nearest]
     return np.array(pairs), np.array(similarities)
