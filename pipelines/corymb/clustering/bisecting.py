@@ -19,7 +19,7 @@ TOLERANCE = 7e-3
 SEEDINGS: tuple[Seeding, ...] = ("means", "documents")  # in turn; the second suits a few rows
 MOST_TRIES = 4  # at each split, by default
 TRY_BUDGET = 2000  # rows, summed over the default tries; larger inputs split well at the first
-THREADED_ENTRIES = 50_000  # a smaller group's work is mostly Python's, which threads can't share
+THREADED_ENTRIES = 500_000  # a smaller group's work is mostly Python's, which threads can't share
 FEW_CELLS = 2**16
 ROUNDING = 1e-6
 

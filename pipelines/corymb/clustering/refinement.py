@@ -26,7 +26,7 @@ REACH = 3.0  # a row has no share in a group whose log odds are this far below i
 RIVALS = 1.6  # the most groups, beside its best, that an average row has a share in
 RIVAL_SHARE = 0.15  # and the most as a part of all the other groups
 DOUBT = 2.5  # times as many rivals count when groups are compared
-BLOCK_CELLS = 2**18  # scores that a thread holds at one time
+BLOCK_CELLS = 2**20  # scores that a thread holds at one time
 BLOCK_ENTRIES = 2**18  # and terms; smaller blocks spend their time waiting for the GIL
 _TINY = 1e-3
 
@@ -62,11 +62,11 @@ class Refinement:
         parts = min(parts + 2 - parts % 2, count) if parts else 1
         bounds = (np.arange(parts + 1) * count // parts).tolist()
         self._blocks = [_Block(evidence, rows) for rows in map(slice, bounds, bounds[1:])]
-        self.vectors = evidence.vectors
+        self.evidence = evidence
         usage = np.bincount(terms.indices, terms.data, terms.shape[1]).astype(np.float32) + _TINY
         smoothing = usage**SMOOTHING_POWER
         self.smoothing = smoothing / smoothing.sum() * SMOOTHING * len(usage)
-        self.usual = PLAINNESS * usage / usage.sum()
+        self.plain_text = PLAINNESS * usage / usage.sum()
 
     def step(self, shares: Shares) -> Shares:
         """Shares every row out again. A group left with less than a row is dropped."""
@@ -80,7 +80,7 @@ class Refinement:
         """A step, and what it shows of the groups as they were. No group is dropped."""
         answers = self._each(shares, lambda one: (one.shares(), one.fit(), one.doubts()))
         moved, fits, hesitations = zip(*answers, strict=True)
-        doubts, count = Shares.stack(hesitations), len(self.vectors)
+        doubts, count = Shares.stack(hesitations), shares.height
         matrix, sizes = doubts.by_group(), doubts.sizes() + _TINY
         confusion = (dense(matrix @ matrix.T) + _TINY) * count / np.outer(sizes, sizes)
         np.fill_diagonal(confusion, 0)
@@ -131,9 +131,9 @@ class _Groups:
             np.add.at(self._counts, part.cells, part.added)
             np.add.at(self._totals, part.shares.groups, part.shares.values * part.lengths)
         self._logs = np.log(self._counts).reshape(-1, shares.k)
-        self._logs -= model.usual @ self._logs + (1 - PLAINNESS) * np.log(self._totals)
+        self._logs -= model.plain_text @ self._logs + (1 - PLAINNESS) * np.log(self._totals)
 
-        sums = shares.by_group() @ model.vectors
+        sums = shares.by_group() @ model.evidence.vectors
         self._norms = np.sqrt(np.einsum("ij,ij->i", sums, sums) + _TINY**2)
         self._directions = sums * (CONCENTRATION / self._norms[:, None])
 
@@ -200,7 +200,7 @@ class _Scores:
         place = min(int(len(gaps) * (1 + rivals) / k), len(gaps) - 1)
         gaps.partition(place)
         reach = min(max(float(gaps[place]), 1e-3), farthest)
-        cells = (scores > (best - reach)[:, None]).ravel().nonzero()[0]
+        cells = (scores >= (best - reach)[:, None]).ravel().nonzero()[0]
         rows = cells // k
         odds = np.exp((scores.take(cells) - best[rows]) * (REACH / reach))
         odds /= np.bincount(rows, odds).astype(np.float32)[rows]

@@ -1,6 +1,5 @@
 """What a corpus's documents are compared by, for each kind of vectors."""
 
-from collections.abc import Callable
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -11,7 +10,6 @@ from corymb.arrays import Floats
 from corymb.clustering.refinement import Evidence
 from corymb.options.cluster import ClusterOptions
 from corymb.tasks.prepare import Prepared
-from corymb.threads import in_threads
 from corymb.vectors import blend
 from corymb.vectors.forms import masses
 from corymb.vectors.piece_table import LANGUAGE
@@ -34,15 +32,13 @@ def views(prepared: Prepared, options: ClusterOptions) -> Views:
     else:
         vectors = blend.evened(rows)
         return Views(Evidence(prepared.tfidf[:, :0], vectors), vectors, name)
-
-    def meanings() -> Floats:
-        if name == "blend":
-            return blend.meanings(prepared.corpus, prepared.tfidf)
-        return blend.evened(rows) if name == "encoder" else np.zeros((rows.shape[0], 0), np.float32)
-
-    both: list[Callable[[], Floats]] = [meanings, lambda: blend.term_axes(terms)]
-    vectors, axes = in_threads(lambda work: work(), both)
-    return Views(Evidence(terms, vectors), blend.sketch(vectors, axes), name)
+    if name == "blend":
+        vectors = blend.meanings(prepared.corpus, prepared.tfidf)
+    elif name == "encoder":
+        vectors = blend.evened(rows)
+    else:
+        vectors = np.zeros((rows.shape[0], 0), np.float32)
+    return Views(Evidence(terms, vectors), blend.sketch(terms, vectors), name)
 
 
 def for_method(prepared: Prepared, options: ClusterOptions) -> Prepared:

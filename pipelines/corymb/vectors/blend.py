@@ -83,18 +83,13 @@ def evened(vectors: Floats) -> Floats:
     return rows
 
 
-def term_axes(counts: Sparse) -> Floats:
-    """Centred unit rows on the main axes of `term_counts`."""
+def sketch(counts: Sparse, vectors: Floats) -> Floats:
+    """Short unit rows that hold the main axes of `term_counts` and of `evened` vectors."""
     weighted = unit(_scaled(counts, (counts.sum(axis=0) + 1) ** -0.25))
-    return centred(lsa(weighted, SKETCH_TERMS, rounds=2))
-
-
-def sketch(vectors: Floats, axes: Floats) -> Floats:
-    """Short unit rows that hold the main axes of `evened` vectors, and `term_axes`."""
+    terms = centred(lsa(weighted, SKETCH_TERMS, rounds=2)) * SKETCH_TERM_WEIGHT
     # The last column leaves bisecting something to split where documents have nothing in common.
-    spare = np.zeros((len(axes), 1), np.float32)
-    parts = unit(vectors[:, :SKETCH_MEANINGS]), axes * SKETCH_TERM_WEIGHT, spare
-    return np.asarray(unit(np.hstack(parts)))
+    spare = np.zeros((len(terms), 1), np.float32)
+    return np.asarray(unit(np.hstack([unit(vectors[:, :SKETCH_MEANINGS]), terms, spare])))
 
 
 def _scaled(rows: Sparse, by_column: Floats) -> Sparse:

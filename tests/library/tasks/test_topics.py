@@ -86,6 +86,24 @@ def test_without_k_narrow_topics_nest_under_broad_ones():
     assert not any(child.children for child in children)
 
 
+def test_topics_and_not_languages_are_the_top_level():
+    texts, truth = corpus(6, 200, length=3)
+    endings = [
+        "people said that this was what they would have been",
+        "sagte die Leute und nicht auch",
+    ]
+    texts = [f"{text} {endings[topic % 2]}" for text, topic in zip(texts, truth, strict=True)]
+    assert agreement(truth, corymb.cluster(texts).clusters) > 0.95
+
+
+def test_medoids_of_an_english_corpus_use_word_vectors():
+    texts, truth = corpus(3, 100)
+    for vectors, name in {"auto": "blend", "tfidf": "tfidf"}.items():
+        result = corymb.cluster(texts, k=3, method="medoids", language="en", vectors=vectors)
+        assert result.meta["vectors"] == name
+        assert agreement(truth, result.clusters) > 0.9
+
+
 def test_depth_is_honoured():
     texts, _ = corpus(3, 200)
     for options in ({"depth": 1}, {"k": 3}):
