@@ -99,7 +99,7 @@ class Indexes:
     """Keeps the most recently used, as far as memory allows, and always the last one."""
 
     def __init__(self) -> None:
-        self._mirrors: OrderedDict[str, Mirror] = OrderedDict()
+        self._mirrors: OrderedDict[Hashable, Mirror] = OrderedDict()
         self._lock = threading.Lock()
 
     @cached_property
@@ -114,7 +114,7 @@ class Indexes:
     @contextmanager
     def current(self, store: Store, state: State) -> Iterator[Mirror]:
         """The mirror at this state or a later one, for this thread alone."""
-        with self._held(state) as mirror:
+        with self._held(store, state) as mirror:
             if mirror.stamp != state.stamp:
                 with store.reading(state.name) as view:
                     mirror.catch_up(view)
@@ -123,15 +123,16 @@ class Indexes:
     @contextmanager
     def reading(self, store: Store, name: str) -> Iterator[tuple[Mirror, View]]:
         """The mirror, and a view of the collection at the same moment."""
-        with self._held(store.state(name)) as mirror, store.reading(name) as view:
+        with self._held(store, store.state(name)) as mirror, store.reading(name) as view:
             mirror.catch_up(view)
             yield mirror, view
 
     @contextmanager
-    def _held(self, state: State) -> Iterator[Mirror]:
+    def _held(self, store: Store, state: State) -> Iterator[Mirror]:
+        key = store.engine.url, state.uid  # a copy of a store has the same uids
         with self._lock:
-            mirror = self._mirrors.get(state.uid) or self._mirrors.setdefault(state.uid, Mirror())
-            self._mirrors.move_to_end(state.uid)
+            mirror = self._mirrors.setdefault(key, Mirror())
+            self._mirrors.move_to_end(key)
         try:
             with mirror.lock:
                 yield mirror

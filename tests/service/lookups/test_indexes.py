@@ -90,16 +90,18 @@ def test_indexing_that_is_stopped_goes_on_where_it_was(monkeypatch, reads):
     assert resumed == expand(collection, Indexes())
 
 
-def test_a_restored_backup_is_noticed(tmp_path):
+@pytest.mark.parametrize(("target", "more"), [("live.db", []), ("copy.db", ["jaguar amplifier"])])
+def test_a_restored_or_copied_store_gets_its_own_index(tmp_path, target, more):
     collection, indexes = Collection("zoo", tmp_path / "live.db"), Indexes()
     collection.add(["jaguar forest"])
     collection.store.close()
     shutil.copy(tmp_path / "live.db", tmp_path / "backup.db")
     collection.add(["jaguar engine"])
     assert "engine" in dict(expand(collection, indexes).terms)
-    restored = Collection("zoo", tmp_path / "backup.db")
-    restored.add(["jaguar guitar"])
-    assert set(dict(expand(restored, indexes).terms)) == {"jaguar", "forest", "guitar"}
+    collection.store.close()
+    restored = Collection("zoo", shutil.copy(tmp_path / "backup.db", tmp_path / target))
+    restored.add(["jaguar guitar", *more])
+    assert dict(expand(restored, indexes).terms).keys() & {"guitar", "engine"} == {"guitar"}
 
 
 def test_each_thread_sees_its_own_write(store):
