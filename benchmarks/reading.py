@@ -17,9 +17,9 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
-import openpyxl
 import pyarrow
 import pyarrow.parquet
+import xlsxwriter
 
 import corymb
 from corymb.readers import stream
@@ -49,11 +49,13 @@ def save(rows: list[dict[str, Any]], path: Path) -> None:
         with path.open("w", encoding="utf-8", newline="") as file:
             csv.writer(file).writerows([rows[0], *(row.values() for row in rows)])
     else:
-        book = openpyxl.Workbook(write_only=True)
-        sheet = book.create_sheet()
-        for cells in [rows[0], *(row.values() for row in rows)]:
-            sheet.append(list(cells))
-        book.save(path)
+        # With shared strings and its size declared, as Excel saves it.
+        with xlsxwriter.Workbook(
+            path, {"strings_to_formulas": False, "strings_to_urls": False}
+        ) as book:
+            sheet = book.add_worksheet()
+            for number, cells in enumerate([rows[0], *(row.values() for row in rows)]):
+                sheet.write_row(number, 0, list(cells))
 
 
 def compare_with_clustering(data: Path, count: int, formats: list[str], folder: Path) -> None:

@@ -2,7 +2,7 @@
 
 uv run python benchmarks/story_streams.py --data DATA
 
-Articles come 50 at a time. `once` is the F1 when they come 1,000 at a time, as they do when stories
+Articles come 50 at a time. `once` is the F1 when they come in whole steps, as they do when stories
 are asked for only at the end. `kept` is the share of articles that end with their first story id.
 """
 
@@ -14,6 +14,7 @@ import numpy as np
 
 import streams as s
 from common import bcubed, parser
+from corymb_service.store.stories.steps import STEP
 
 Case = tuple[str, str, s.Stream]  # a name, the set that it comes from, and the stream
 
@@ -50,8 +51,8 @@ def harder(data: Path) -> Iterator[Case]:
     yield "mixed with basil and tweets", "kagi", jumbled(kagi + load("basil") + tweets[:800])
 
 
-def untuned(data: Path) -> Iterator[Case]:
-    """No weight was chosen on these."""
+def further(data: Path) -> Iterator[Case]:
+    """These have only served to turn changes down."""
     random, load = np.random.default_rng(7), partial(s.load, data)
 
     def jumbled(stream: s.Stream) -> s.Stream:
@@ -59,7 +60,7 @@ def untuned(data: Path) -> Iterator[Case]:
 
     ecb, google, kagi = load("ecbplus"), load("googlenews_t"), load("kagi_en")
     thin, leads = load("allsides_thin"), load("allsides_2021", "lead")
-    yield "German, cut into parts", "10kgnad", jumbled(load("parts"))
+    yield "German, cut into parts", "10kgnad", jumbled(load("de_10kgnad"))
     yield "Usenet threads", "20ng", s.sampled(jumbled(load("threads")), random, 1500)
     yield "leads, foreign", "allsides", s.foreign(leads, random)
     yield "thin, undated, shuffled", "allsides", jumbled(thin)
@@ -76,6 +77,19 @@ def untuned(data: Path) -> Iterator[Case]:
     yield "reprinted", "kagi", s.reprinted(kagi, random)
     yield "among 5,000 other titles", "kagi", jumbled(kagi + load("chatter")[-5000:])
 
+    random, tweets = np.random.default_rng(99), load("tweet89")
+    yield "cut into parts", "bbc", jumbled(load("bbc"))
+    yield "other Usenet threads", "20ng", s.sampled(jumbled(load("more threads")), random, 1500)
+    yield "thin, titles, undated", "allsides", jumbled(load("allsides_thin", "title"))
+    yield "thin, leads, undated", "allsides", jumbled(load("allsides_thin", "lead"))
+    yield "foreign, undated, shuffled", "basil", s.foreign(jumbled(load("basil")), random)
+    yield "among 2,000 other titles", "tweets", jumbled(tweets[:1000] + load("chatter")[:2000])
+    yield "mostly small stories", "tweets", s.thinned(tweets, random, "mostly small")
+    yield "foreign", "ecbplus", s.foreign(ecb, random)
+    yield "most alone", "kagi", s.thinned(kagi, random, "alone or whole")
+    mixed = load("basil", "title") + s.thinned(google, random, "1 to 100")
+    yield "mixed with basil's titles", "googlenews", jumbled(mixed)
+
 
 def report(cases: Iterator[Case]) -> None:
     rows = []
@@ -84,7 +98,7 @@ def report(cases: Iterator[Case]) -> None:
         on_arrival, at_end = s.replay(stream)
         precision, recall, f1 = bcubed(gold, at_end)
         kept = float(np.mean(np.equal(on_arrival, at_end)))
-        once = bcubed(gold, s.replay(stream, 1000)[1])[2]
+        once = bcubed(gold, s.replay(stream, STEP)[1])[2]
         rows.append(
             {"f1": f1, "precision": precision, "recall": recall, "kept": kept, "once": once}
         )
@@ -100,5 +114,5 @@ def _print(origin: str, name: str, row: dict[str, float]) -> None:
 
 if __name__ == "__main__":
     folder = parser(__doc__).parse_args().data
-    for kind in (as_given, harder, untuned):
+    for kind in (as_given, harder, further):
         report(kind(folder))

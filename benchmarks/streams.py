@@ -17,7 +17,10 @@ from corymb.tasks.stories.identity import NO_STORY, succeed
 NOW = 2e9
 SETS = "allsides_2021 allsides_thin basil ecbplus googlenews_t kagi_en tweet89".split()
 WORDS_OF_TEXT = {"full": None, "lead": 30, "title": 0}
-_NEWSGROUPS = ("talk.politics.misc", "sci.space", "rec.sport.hockey", "sci.med")
+_NEWSGROUPS = {
+    "threads": ("talk.politics.misc", "sci.space", "rec.sport.hockey", "sci.med"),
+    "more threads": ("rec.autos", "sci.crypt", "comp.graphics"),
+}
 
 Random = np.random.Generator
 
@@ -32,16 +35,16 @@ Stream = list[Item]
 
 @cache
 def load(data: Path, name: str, cut: str = "full") -> Stream:
-    """A news set, or `threads` (Usenet posts by subject), `chatter` (unrelated titles) or `parts`
-    (German articles, each dealt out by sentences into up to five)."""
-    if name == "threads":
+    """A news set, `chatter` (unrelated titles), `threads` or `more threads` (Usenet posts by
+    subject), or a corpus of articles, each dealt out by sentences into up to five parts."""
+    if name in _NEWSGROUPS:
         records = [
             {"text": post["text"], "label": re.sub("^(re: *)+", "", post["title"].lower().strip())}
             for post in read(data / "topics/20ng.jsonl.gz")
-            if post["label"] in _NEWSGROUPS and "title" in post
+            if post["label"] in _NEWSGROUPS[name] and "title" in post
         ]
-    elif name == "parts":
-        records = list(_parts(read(data / "topics/de_10kgnad.jsonl.gz")[:400]))
+    elif name in ("de_10kgnad", "bbc"):
+        records = list(_parts(read(data / f"topics/{name}.jsonl.gz")[:400]))
     elif name == "chatter":
         posts = read(data / "scale/reddit_titles.jsonl.gz")[:9000]
         records = [post | {"label": post["id"]} for post in posts if len(post["text"]) > 40]

@@ -96,7 +96,7 @@ def read_bytes(
 
 def example() -> Records:
     """Some 60 made-up search results for the query "jaguar"."""
-    return read(Path(__file__).with_name("example.json"))
+    return read(Path(__file__).with_name("example.json"), encoding="utf-8")
 
 
 def _named(fields: Sequence[str] | None) -> tuple[str, ...]:

@@ -28,6 +28,7 @@ class Pairs(NamedTuple):
     larger: Ints
     similarity: Floats  # of their centres, by words and meanings
     shared_neighbours: Floats  # how far they resemble the same other groups
+    rival: Floats  # how alike the fourth nearest group is, by words
     size: Floats  # of the smaller
     log_length: Floats  # of their articles, in terms
     days_apart: Floats
@@ -73,6 +74,7 @@ class Contenders:
         editions = np.ix_(*[np.flatnonzero(recurring >= 0.5)] * 2)
         promise[editions] *= gaps[editions] < NEXT_DAY
         a, b = self._candidates(promise, changed)
+        rivals = best_of_rows(cosines.copy(), 4)[1][-1]
 
         # Meanings run higher than words, so they take the place of more than their own share.
         word_share = 1 - 0.5 * np.minimum(has_meaning[a], has_meaning[b])
@@ -81,6 +83,7 @@ class Contenders:
             larger=b,
             similarity=(word_share * cosines[a, b] + MEANING_SHARE * meanings[a, b]).clip(0),
             shared_neighbours=_shared_neighbours(cosines, sizes, a, b),
+            rival=(rivals[a] + rivals[b]) / 2,
             size=sizes[a],
             log_length=(log_length[a] + log_length[b]) / 2,
             days_apart=gaps[a, b],

@@ -16,8 +16,10 @@ SHARED_NEIGHBOURS = 4
 SIZE = 1.8
 LENGTH = 0.9
 CROWD = 0.5
+RIVALS = 4
 USUAL_SIZE = 0.4
 TIGHTNESS = 3
+FAINT_RIVAL = 0.45  # the root of a similarity that any stream has
 SETTLED = 4  # articles, past which a group's centre hardly moves
 
 
@@ -27,6 +29,8 @@ def log_odds(pairs: Pairs, habits: Habits) -> Floats:
     bar = BAR + SIZE * np.log(pairs.size.clip(max=SETTLED)) + LENGTH * pairs.log_length
     # Each article in between is another that could have matched by chance.
     bar += CROWD * np.log(pairs.articles_between + habits.places) + pairs.days_apart / habits.days
+    # Among many groups on one subject, it takes more to be on one story.
+    bar += RIVALS * (np.sqrt(pairs.rival) - FAINT_RIVAL).clip(0)
     # Where stories are large and well apart, a likeness is more often a shared story.
     bar -= USUAL_SIZE * habits.log_story_size + TIGHTNESS * habits.tightness
     return np.asarray(likeness - bar)
