@@ -8,7 +8,9 @@ import numpy as np
 
 from corymb.arrays import Ints, dense
 from corymb.blas import one_blas_thread
-from corymb.clustering.lloyd import seeded, settle
+from corymb.clustering.centres import centres_for
+from corymb.clustering.lloyd import settle
+from corymb.clustering.seeding import seeded
 from corymb.clustering.table import Table
 from corymb.clustering.tree import Tree
 from corymb.options.methods import MethodOptions, Seeding
@@ -20,7 +22,7 @@ SEEDINGS: tuple[Seeding, ...] = ("means", "documents")  # in turn; the second su
 MOST_TRIES = 4  # at each split, by default
 TRY_BUDGET = 2000  # rows, summed over the default tries; larger inputs split well at the first
 THREADED_ENTRIES = 500_000  # a smaller group's work is mostly Python's, which threads can't share
-FEW_CELLS = 2**16
+FEW_CELLS = 2**16  # rows times columns
 ROUNDING = 1e-6
 
 
@@ -125,11 +127,12 @@ def _best_split(
     """Each member's part, and how much less the parts cost than the whole."""
     # Seeded by its place in the tree, a split depends on no other, nor on which thread ran it.
     random = np.random.default_rng([options.seed or 0, len(path), *path])
+    kind = centres_for(options.distance)
     starts = (
-        seeded(table, ways, options.seeding or SEEDINGS[number % 2], options.distance, random)
-        for number in range(tries if ways < table.count else 1)
+        seeded(table, ways, options.seeding or SEEDINGS[number % 2], kind, random)
+        for number in range(min(tries, table.count - ways + 1))
     )
     runs = (settle(start, options, TOLERANCE) for start in starts)
     best = min(runs, key=lambda centres: centres.cost)
-    whole = type(best)(table, np.zeros_like(best.assignment), 1)
+    whole = kind(table, np.zeros_like(best.assignment), 1)
     return best.assignment, whole.cost - best.cost

@@ -7,6 +7,7 @@ from scipy.sparse import issparse
 
 from corymb.arrays import Floats, Ints, Rows, dense, groups_of, row_numbers, squared_lengths, unit
 from corymb.clustering.table import Rule, Table
+from corymb.options.methods import Distance
 
 TINY = 1e-12
 TIE_BREAK = 1e-5
@@ -128,7 +129,8 @@ class Medians(Centres):
         return np.concatenate(table.in_blocks(len(vectors), choose))
 
 
-CENTRES: dict[str, type[Centres]] = {"cosine": Directions, "euclidean": Means, "manhattan": Medians}
+def centres_for(distance: Distance | None) -> type[Centres]:
+    return Means if distance == "euclidean" else Medians if distance == "manhattan" else Directions
 
 
 def fill_empty(assignment: Ints, k: int, misfits: Floats) -> Ints:

@@ -4,8 +4,9 @@ import numpy as np
 
 from corymb.blas import one_blas_thread
 from corymb.clustering.bisecting import bisect
-from corymb.clustering.centres import CENTRES, Centres, Medoids
-from corymb.clustering.lloyd import seeded, settle
+from corymb.clustering.centres import Centres, Medoids, centres_for
+from corymb.clustering.lloyd import settle
+from corymb.clustering.seeding import seeded
 from corymb.clustering.table import Table
 from corymb.errors import LimitError
 from corymb.options.methods import MethodOptions
@@ -25,18 +26,17 @@ def kmeans(table: Table, k: int, options: MethodOptions) -> Centres:
             f"{k:,} centres of {table.width:,} terms are past the limit of {MOST_CELLS:,} numbers. "
             "Lower 'k', or use method 'bisecting'."
         )
-    random = np.random.default_rng(options.seed or 0)
+    kind, random = centres_for(options.distance), np.random.default_rng(options.seed or 0)
     affordable = min(RESTART_GROUPS, RESTART_PRODUCTS // max(table.entries, 1)) // k
     restarts = options.restarts or min(max(affordable, 1), MOST_RESTARTS)
 
     def run(number: int) -> Centres:
         if options.seeding:
-            start = seeded(table, k, options.seeding, options.distance, random)
+            start = seeded(table, k, options.seeding, kind, random)
         else:
             seed = int(random.integers(2**32))
             splitting = MethodOptions(method="bisecting", distance=options.distance, seed=seed)
-            groups = bisect(table, k, splitting).leaf_of
-            start = CENTRES[options.distance or "cosine"](table, groups, k)
+            start = kind(table, bisect(table, k, splitting).leaf_of, k)
         report("Moving centres", number, restarts)
         centres = settle(start, options)
         if options.method == "medoids":  # from random rows, medoids would hardly move

@@ -1,21 +1,10 @@
 """One run of k-means: move rows to their nearest centre and centres to their rows, in turn."""
 
-from numpy.random import Generator
-
-from corymb.clustering.centres import CENTRES, Centres
-from corymb.clustering.seeding import first_groups
-from corymb.clustering.table import Table
-from corymb.options.methods import Distance, MethodOptions, Seeding
+from corymb.clustering.centres import Centres
+from corymb.options.methods import MethodOptions
 
 ITERATIONS = 100
 TOLERANCE = 1e-3
-
-
-def seeded(
-    table: Table, k: int, seeding: Seeding, distance: Distance | None, random: Generator
-) -> Centres:
-    kind = CENTRES[distance or "cosine"]
-    return kind(table, first_groups(table, k, seeding, kind, random), k)
 
 
 def settle(start: Centres, options: MethodOptions, tolerance: float = TOLERANCE) -> Centres:

@@ -44,12 +44,12 @@ class Mixture:
         return chances, sum(table.scan(self.directions, weigh))
 
     def maximize(self, table: Table, chances: Floats) -> Self:
-        with one_blas_thread():
-            sums = (table.rows.T @ chances).T
+        sums = (table.rows.T @ chances).T
         weights = chances.mean(axis=0, dtype=float).astype(chances.dtype)
         return type(self)(unit(sums), weights, self.concentration)
 
 
+@one_blas_thread()
 def fit_mixture(table: Table, k: int, options: MethodOptions) -> tuple[Mixture, float, int]:
     """EM from the best run of k-means. Gives the model, its log-likelihood and the rounds."""
     if k * table.count > MOST_CELLS:
@@ -95,7 +95,7 @@ def _concentration(table: Table, directions: Floats, weights: Floats) -> float:
     every probability 0 or 1.
     """
     step = 1 + table.count * len(directions) // CALIBRATION_CELLS
-    products = Table(table.fetch(np.arange(0, table.count, step))).products(directions)
+    products = table.rows[::step] @ directions.T
     nearest = products.argmax(axis=1)
     shares = 1 / np.bincount(nearest)[nearest]  # or a large group would swallow the small ones
     low, high = CONCENTRATIONS
@@ -111,7 +111,8 @@ def _concentration(table: Table, directions: Floats, weights: Floats) -> float:
 
 def _softmax(scores: Floats) -> tuple[Floats, Floats]:
     """Each row's probabilities, and the logarithm of its summed odds."""
-    best = scores.max(axis=1, keepdims=True)
+    # On short rows, `max` and `sum` are several times slower than these.
+    best = np.take_along_axis(scores, scores.argmax(axis=1)[:, None], axis=1)
     odds = np.exp(np.maximum(scores - best, LEAST_LOG_ODDS))
-    total = odds.sum(axis=1, keepdims=True)
+    total = np.einsum("ij->i", odds)[:, None]
     return odds / total, best + np.log(total)

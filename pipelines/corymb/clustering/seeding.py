@@ -1,4 +1,4 @@
-"""Ways to start k-means. Each gives every row a first group."""
+"""Ways to start k-means."""
 
 import math
 from collections.abc import Callable
@@ -19,17 +19,16 @@ SAMPLE = 2000  # rows that seeds come from, unless k asks for more
 SAMPLE_PER_GROUP = 10
 
 
-def first_groups(
+def seeded(
     table: Table, k: int, seeding: Seeding, kind: type[Centres], random: Generator
-) -> Ints:
-    """Some groups may be empty."""
+) -> Centres:
     if seeding == "means":
-        return random.integers(k, size=table.count, dtype=np.min_scalar_type(-k))
+        return kind(table, random.integers(k, size=table.count, dtype=np.min_scalar_type(-k)), k)
     size, members = max(SAMPLE, SAMPLE_PER_GROUP * k), np.arange(table.count)
     if table.count > size:
         members = np.sort(random.choice(table.count, size, replace=False))
     sample = Table(table.fetch(members))
-    return kind.closest(table, _SEEDS[seeding](sample, k, random))
+    return kind(table, kind.closest(table, _SEEDS[seeding](sample, k, random)), k)
 
 
 def _documents(sample: Table, k: int, random: Generator) -> Floats:

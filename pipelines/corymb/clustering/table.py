@@ -2,6 +2,7 @@
 
 Bisecting needs only `total`, `squares`, `sums`, `nearest`, `lengths`, `take`, `fetch`, `run` and
 `misfits`. Each works row by row or adds up over rows, so rows kept in shards can offer them too.
+Dense rows go through BLAS, so callers hold `one_blas_thread`.
 """
 
 from collections.abc import Callable
@@ -91,10 +92,6 @@ class Table:
 
         products = np.concatenate(self.scan(means, own))
         return squared_lengths(self.rows) + squared_lengths(means)[assignment] - 2 * products
-
-    def products(self, vectors: Floats) -> Floats:
-        """Rows by vectors."""
-        return np.concatenate(self.scan(vectors, lambda _, products: products))
 
     def scan(self, vectors: Floats, use: Callable[[slice, Floats], Answer]) -> list[Answer]:
         """`use(block, products)` for each block of rows and its dot products with `vectors`."""

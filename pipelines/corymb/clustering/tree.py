@@ -45,6 +45,10 @@ class Tree:
             nodes[old] = node
         return cls(np.array(merges, float).reshape(-1, 4), leaf_of)
 
+    def over(self, row_of: Ints) -> "Tree":
+        """The same tree over the items that its rows stand for, without those whose row is -1."""
+        return Tree(self.merges, self.leaf_of[row_of[row_of >= 0]])
+
     @property
     def leaves(self) -> int:
         return len(self.merges) + 1

@@ -9,7 +9,7 @@ from sklearn.base import ClassNamePrefixFeaturesOutMixin, TransformerMixin
 
 from corymb.arrays import Floats, Ints
 from corymb.clustering.bisecting import bisect
-from corymb.clustering.centres import CENTRES, Centres, Medoids
+from corymb.clustering.centres import Centres, Medoids, centres_for
 from corymb.clustering.kmeans import kmeans
 from corymb.clustering.lloyd import ITERATIONS
 from corymb.clustering.methods import partition
@@ -111,7 +111,7 @@ class BisectingKMeans(_Centred):
         open_ended = options.threshold is not None or options.split_depth
         tree = bisect(table, table.count if open_ended else self._k(table, options), options)
         self.merges_ = tree.merges
-        return self._keep(CENTRES[options.distance or "cosine"](table, tree.leaf_of, tree.leaves))
+        return self._keep(centres_for(options.distance)(table, tree.leaf_of, tree.leaves))
 
 
 class _Flat(Clusterer):

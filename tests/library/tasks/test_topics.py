@@ -96,12 +96,20 @@ def test_topics_and_not_languages_are_the_top_level():
     assert agreement(truth, corymb.cluster(texts).clusters) > 0.95
 
 
-def test_medoids_of_an_english_corpus_use_word_vectors():
-    texts, truth = corpus(3, 100)
-    for vectors, name in {"auto": "blend", "tfidf": "tfidf"}.items():
-        result = corymb.cluster(texts, k=3, method="medoids", language="en", vectors=vectors)
-        assert result.meta["vectors"] == name
-        assert agreement(truth, result.clusters) > 0.9
+@pytest.mark.parametrize(
+    ("options", "vectors"),
+    [
+        ({}, "blend"),
+        ({"vectors": "tfidf"}, "tfidf"),
+        ({"language": "de"}, "tfidf"),
+        ({"method": "kmeans"}, "tfidf"),
+    ],
+)
+def test_of_the_named_methods_medoids_blends_word_vectors_for_english(options, vectors):
+    texts, truth = corpus(3, 100, length=20)
+    result = corymb.cluster(texts, **{"k": 3, "method": "medoids", "language": "en"} | options)
+    assert result.meta["vectors"] == vectors
+    assert agreement(truth, result.clusters) > 0.9
 
 
 def test_depth_is_honoured():

@@ -86,8 +86,7 @@ class DocumentTree:
 
     def to_scipy(self) -> Floats:
         """SciPy's linkage matrix over `ids`, with height = 1 - similarity."""
-        row_of = self._prepared.row_of
-        return unfolded(Tree(self._tree.merges, self._tree.leaf_of[row_of[row_of >= 0]]))
+        return unfolded(self._tree.over(self._prepared.row_of))
 
     def to_newick(self) -> str:
         return newick(Tree.over_rows(self.to_scipy()), self.ids)

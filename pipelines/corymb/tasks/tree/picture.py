@@ -2,7 +2,6 @@
 
 import numpy as np
 
-from corymb.arrays import Ints
 from corymb.clustering.outline import outline
 from corymb.clustering.tree import ROUNDING, Tree
 from corymb.drawing.dendrogram import Branch, Joint, dendrogram
@@ -41,7 +40,7 @@ def picture(
         branches.append(Branch(label, detail, own.size, similarity, group.id if inside else None))
 
     places = {node: place for place, node in enumerate([*nodes, *joins])}
-    sizes = _documents_under(prepared, tree)
+    sizes = tree.over(prepared.row_of).sizes
     joints = [
         Joint((places[one], places[other]), sizes[node], similarities[node])
         for node, (one, other) in joins.items()
@@ -57,10 +56,6 @@ def picture(
         f"{_counted(tree.inversions, 'inversion')}." if tree.inversions else "",
     ]
     return dendrogram(branches, joints, headings, level, title, " ".join(filter(None, remarks)))
-
-
-def _documents_under(prepared: Prepared, tree: Tree) -> Ints:
-    return Tree(tree.merges, tree.leaf_of[prepared.row_of[prepared.row_of >= 0]]).sizes
 
 
 def _level(tree: Tree, k: int) -> float | None:
