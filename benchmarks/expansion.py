@@ -2,6 +2,7 @@
 
 map   mean average precision at 1,000, with the query's own terms and up to 60 added ones.
 hurt  share of queries whose average precision falls by more than a tenth against no expansion.
+held  the same for every second query, which corymb's constants were not tuned on.
 """
 
 import re
@@ -117,4 +118,6 @@ def score(system: str, path: Path) -> Figures:
         return np.array([index.average_precision(q, set(case["relevant"])) for q, case in pairs])
 
     before, after = precisions("bm25"), precisions(system)
-    return {"map": after.mean(), "hurt": (after < 0.9 * before).mean()}
+    hurt = after < 0.9 * before
+    held = {"held_map": after[1::2].mean(), "held_hurt": hurt[1::2].mean()}
+    return {"map": after.mean(), "hurt": hurt.mean()} | held
