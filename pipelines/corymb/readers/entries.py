@@ -34,16 +34,17 @@ class Feed(NamedTuple):
     home: str  # the site that it belongs to
 
     def records(self, file: str, taken: set[str]) -> list[dict[str, Any]]:
-        """An id is the guid or else the link, if no other entry has it, or else a hash.
+        """An id is the first of an entry's names that no other entry has.
 
         One that another feed has `taken` is qualified by this one's `file`.
         """
-        uses = Counter(name for one in self.entries for name in {str(one.id), one.url})
+        # The earlier ones survive more edits.
+        names = [(e.id, e.url, e.title and (e.url, e.title, e.date), e[:]) for e in self.entries]
+        uses = Counter(name for own in names for name in set(own))
         records = []
-        for entry in self.entries:
-            own = (name for name in (entry.id, entry.url) if name != "" and uses[str(name)] == 1)
-            if (own_id := next(own, None)) is None:
-                own_id = _digest(entry)
+        for entry, own in zip(self.entries, names, strict=True):
+            name = next(name for name in own if name != "" and uses[name] == 1)
+            own_id = _digest(name) if isinstance(name, tuple) else name
             records.append(as_record(entry, f"{file}#{own_id}" if str(own_id) in taken else own_id))
             taken.add(str(own_id))
         return records
@@ -125,8 +126,8 @@ def _iso(date: Any) -> str:
     return moment.isoformat().replace("+00:00", "Z") if moment else ""
 
 
-def _digest(entry: Entry) -> str:
-    return hashlib.blake2b(ascii(entry[:]).encode(), digest_size=12).hexdigest()
+def _digest(parts: tuple[Any, ...]) -> str:
+    return hashlib.blake2b(ascii(parts).encode(), digest_size=12).hexdigest()
 
 
 def _host(url: str) -> str:

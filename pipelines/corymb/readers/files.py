@@ -67,13 +67,9 @@ def batches(
 ) -> Iterator[Records]:
     """A file's records, `size` at a time. The last batch has the query, and may be empty."""
     for source, numbered in _opened([file], encoding, fields, notify):
-        count = size
-        while count == size:
-            pairs = list(islice(numbered, size))
-            records, count = Records((record for _, record in pairs), source.query), len(pairs)
-            numbers = array("q", [number for number, _ in pairs])
-            records.parts.append(Part(source.name, source.unit, 0, numbers))
+        while len(records := _collect([(source, islice(numbered, size))])) == size:
             yield records
+        yield records
 
 
 def read_bytes(
@@ -88,10 +84,13 @@ def read_bytes(
 ) -> Records:
     """Reads a file's content. `name` hints at the format; `max_bytes` holds after unpacking."""
     source = Source(name, io.BytesIO(data), notify, encoding, _named(fields), max_bytes)
-    numbered = _records_of(source)
-    return _collect(
-        [(source, _at_most(max_records, source, numbered) if max_records else numbered)]
+    records = _collect(
+        [(source, islice(_records_of(source), max_records + 1 if max_records else None))]
     )
+    if max_records and len(records) > max_records:
+        cause = f"it holds more than the limit of {max_records:,} documents."
+        raise source.error(cause, kind=LimitError)
+    return records
 
 
 def example() -> Records:
@@ -134,16 +133,12 @@ def _open(path: str) -> IO[bytes]:
 
 def _records_of(source: Source, page_id: str | None = None) -> Numbered:
     with source.unpacked():
-        yield from records_in(source, page_id)
-
-
-def _at_most(limit: int, source: Source, numbered: Numbered) -> Numbered:
-    for count, pair in enumerate(numbered):
-        if count == limit:
-            raise source.error(
-                f"it holds more than the limit of {limit:,} documents.", 0, LimitError
-            )
-        yield pair
+        numbered = records_in(source, page_id)
+        if first := next(numbered, None):
+            yield first
+            yield from numbered
+        else:
+            source.note("it holds no documents.")
 
 
 def _collect(inputs: Iterable[tuple[Source, Numbered]]) -> Records:
@@ -157,7 +152,5 @@ def _collect(inputs: Iterable[tuple[Source, Numbered]]) -> Records:
                 source.report_progress()
         records.parts.append(Part(source.name, source.unit, start, numbers, source.untyped))
         queries.add(source.query)
-        if not numbers:
-            source.note("it holds no documents.")
     records.query = queries.pop() if len(queries) == 1 else None
     return records

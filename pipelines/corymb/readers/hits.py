@@ -92,17 +92,16 @@ def _renamed(names: tuple[str, ...], matched: frozenset[str]) -> Roles:
         if getattr(layout, role):
             continue
         # Nested links and dates mostly belong to something else: an image, an author.
-        nested = role in _ALSO
-        playing = [
-            name
+        depths = {
+            name: depth
             for name, (meaning, depth) in meanings.items()
-            if meaning in FIELD_NAMES[role] and (nested or not depth)
-        ] or [
-            name for name, (m, depth) in meanings.items() if m in _ALSO.get(role, ()) and not depth
-        ]
-        if playing:
-            least = min(meanings[name][1] for name in playing)
-            found[role] = [name for name in playing if meanings[name][1] == least]
+            if meaning in FIELD_NAMES[role] and (role in _ALSO or not depth)
+        }
+        lesser = [(meaning, 0) for meaning in _ALSO.get(role, ())]
+        depths = depths or {name: 0 for name in names if meanings[name] in lesser}
+        if depths:
+            least = min(depths.values())
+            found[role] = [name for name, depth in depths.items() if depth == least]
     if not (layout.text or "text" in found):
         # Whatever the engine highlighted is text that matters.
         taken = {*layout.id, *layout.title, *layout.url, *found.get("title", ())}

@@ -26,10 +26,12 @@ def read_json(source: Source) -> Numbered:
     with source.text() as text:
         values = _values(source, text)
         first = list(islice(values, 2))
-        if first and _holds_records(source, first[0][1], alone=len(first) == 1):
-            yield from _unwrapped(source, chain(first, values))
-        else:
+        are_records = not first or (len(first) > 1 and _has_text(source, first[0][1]))
+        if are_records or (found := _contents(source, first[0][1])) is None:
             yield from chain(first, values)
+        else:
+            yield from enumerate(_unwrapped(source, found, chain(first[1:], values)), 1)
+            source.unit = "item"
 
 
 def _values(source: Source, text: IO[str]) -> Numbered:
@@ -87,12 +89,11 @@ def _fault(error: json.JSONDecodeError) -> str:
     return f"{error.msg.removesuffix(' at')} at column {error.colno}"
 
 
-def _holds_records(source: Source, value: Any, alone: bool) -> bool:
-    if isinstance(value, dict) and not alone:
-        layout = layout_of(tuple(value), source.fields)
-        if any(name in value for name in layout.title + layout.text):
-            return False
-    return isinstance(value, list) or is_json_feed(value) or _contents(source, value) is not None
+def _has_text(source: Source, value: Any) -> bool:
+    if not isinstance(value, dict):
+        return False
+    layout = layout_of(tuple(value), source.fields)
+    return any(name in value for name in layout.title + layout.text)
 
 
 def _contents(source: Source, value: Any, line: int = 0) -> Records | None:
@@ -104,17 +105,12 @@ def _contents(source: Source, value: Any, line: int = 0) -> Records | None:
         return from_response(value)
 
 
-def _unwrapped(source: Source, values: Numbered) -> Numbered:
-    queries = set()
-
-    def records() -> Iterator[Any]:
-        for line, value in values:
-            found = _contents(source, value, line)
-            if found is None:
-                raise source.error("unlike the first value, this holds no list of documents.", line)
-            queries.add(found.query)
-            yield from found
-
-    yield from enumerate(records(), 1)
-    source.unit = "item"
+def _unwrapped(source: Source, first: Records, rest: Numbered) -> Iterator[Any]:
+    queries = {first.query}
+    yield from first
+    for line, value in rest:
+        if (found := _contents(source, value, line)) is None:
+            raise source.error("unlike the first value, this holds no list of documents.", line)
+        queries.add(found.query)
+        yield from found
     source.query = queries.pop() if len(queries) == 1 else None

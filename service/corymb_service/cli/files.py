@@ -8,6 +8,8 @@ from typing import IO, TYPE_CHECKING, Any
 
 import click
 
+from corymb_service.cli import printable
+
 if TYPE_CHECKING:
     from rich.console import RenderableType
 
@@ -41,7 +43,7 @@ output_option = click.option(
 
 def note(remark: str) -> None:
     """Tells the user something on standard error."""
-    click.echo("Note: " + "".join(c if c.isprintable() else "?" for c in remark), err=True)
+    click.echo(f"Note: {printable(remark)}", err=True)
 
 
 def read_files(

@@ -1,31 +1,25 @@
 """Taking on subscriptions, and telling how they fare."""
 
-import re
-import reprlib
 import sys
 from collections.abc import Iterable, Iterator, Mapping
-from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
-from urllib.parse import urlsplit
 
 from corymb.errors import InputError
 from corymb.readers.entries import Feed
-from corymb.readers.opml import is_opml, read_opml
+from corymb.readers.opml import read_opml
 from corymb_service.errors import NotFoundError
 from corymb_service.feeds import polling
-from corymb_service.feeds.fetch import PrivateAddressError, is_private
+from corymb_service.feeds.fetch import PrivateAddressError
 from corymb_service.feeds.reading import read_feed, text_of
+from corymb_service.feeds.urls import checked_url, listed_in, masked, private_among
 from corymb_service.settings import Settings
 from corymb_service.store import subscriptions
 from corymb_service.store.collections import Store, checked_name
 from corymb_service.store.records import iso_time
 from corymb_service.store.subscriptions import Subscription
 from corymb_service.store.view import View
-
-LONGEST_URL = 4000
-_LOOKUP_SECONDS = 5
 
 
 class Feeds:
@@ -42,7 +36,7 @@ class Feeds:
 
     def add(self, url: str) -> dict[str, Any]:
         """Subscribes and fetches at once. A feed that fails is kept, to be tried again."""
-        url = _checked_url(url)
+        url = checked_url(url)
         with suppress(NotFoundError), self._store.reading(self._name) as view:
             if (known := _named(view, url)[0]).is_paused:
                 return _describe(known)
@@ -65,7 +59,7 @@ class Feeds:
             raise InputError(f"Every feed is refused. {next(iter(refused.values()))}")
         return {
             "feeds": list(map(_describe, self._subscribe(accepted))),
-            "refused": [{"url": _masked(url), "error": why} for url, why in refused.items()],
+            "refused": [{"url": masked(url), "error": why} for url, why in refused.items()],
         }
 
     def refresh(self, feeds: Iterable[str] | None = None) -> list[dict[str, Any]]:
@@ -86,7 +80,7 @@ class Feeds:
             try:
                 if "://" in place:
                     titles.setdefault(place, "")
-                elif listed := _listed_in(text := text_of(_contents(place))):
+                elif listed := listed_in(text := text_of(_contents(place))):
                     titles |= listed
                 else:
                     read.append(self._add_file(place, read_feed(text)))
@@ -110,11 +104,11 @@ class Feeds:
         accepted, refused = {}, {}
         for url, title in titles.items():
             try:
-                accepted[_checked_url(url)] = title
+                accepted[checked_url(url)] = title
             except InputError as error:
                 refused[url] = str(error)
         if not (self._trusted or self._settings.allow_private_feeds):
-            for url in _private(list(accepted)):
+            for url in private_among(list(accepted)):
                 del accepted[url]
                 refused[url] = str(PrivateAddressError())
         return accepted, refused
@@ -137,21 +131,12 @@ def _contents(path: str) -> bytes:
         raise InputError(f"{error.strerror}. A URL starts with https:// or http://.") from None
 
 
-def _listed_in(text: str) -> dict[str, str]:
-    """The URLs of an OPML list, or of one with a URL first on each line, with any titles."""
-    if is_opml(text):
-        return read_opml(text)
-    starts = [line.split()[0] for line in text.splitlines() if line.strip()]
-    urls = [start for start in starts if not start.startswith("#")]
-    return dict.fromkeys(urls, "") if urls and re.match(r"\w+://", urls[0]) else {}
-
-
 def _unsubscribed(place: str, **facts: Any) -> dict[str, Any]:
     """How a file fared, or a URL that is no use, in the shape of a subscription."""
     blank = dict.fromkeys(("id", "title", "error", "entries", "checked", "succeeded", "due"))
     failed = "error" in facts
     status = {"status": "failing" if failed else "ok", "failures": int(failed)}
-    return {**blank, "url": _masked(place), **status, **facts}
+    return {**blank, "url": masked(place), **status, **facts}
 
 
 def _listed(names: Iterable[str | Path]) -> list[str]:
@@ -164,37 +149,15 @@ def _named(view: View, names: Iterable[str]) -> list[Subscription]:
         return [known[name] for name in _listed(names)]
     except KeyError as error:
         raise NotFoundError(
-            f"The collection {view.state.name!r} has no feed {_masked(error.args[0])!r}."
+            f"The collection {view.state.name!r} has no feed {masked(error.args[0])!r}."
         ) from None
-
-
-def _checked_url(url: str) -> str:
-    url = url.strip()
-    try:
-        parts = urlsplit(url)
-        if parts.scheme == "feed" and parts.netloc:  # as browsers once wrote it
-            return _checked_url(f"http{url[4:]}")
-        valid = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0
-    except ValueError:
-        valid = False
-    if not (valid and url.isprintable() and len(url) <= LONGEST_URL):
-        raise InputError(
-            f"'url' takes an http or https address of up to {LONGEST_URL} characters, "
-            f"not {reprlib.repr(_masked(url))}."
-        )
-    return url
-
-
-def _masked(url: str) -> str:
-    """Without the user and password, which a read-only key must not see."""
-    return re.sub(r"(?<=://)[^/?#]*@", "***@", url, count=1)
 
 
 def _describe(subscription: Subscription) -> dict[str, Any]:
     status = "failing" if subscription.error else "ok" if subscription.checked else "pending"
     return {
         "id": subscription.id,
-        "url": _masked(subscription.url),
+        "url": masked(subscription.url),
         "title": subscription.title,
         "status": status,
         "error": subscription.error,
@@ -204,12 +167,3 @@ def _describe(subscription: Subscription) -> dict[str, Any]:
         "succeeded": iso_time(subscription.succeeded),
         "due": iso_time(subscription.due),
     }
-
-
-def _private(urls: list[str]) -> list[str]:
-    """A slow lookup is not waited for: each fetch checks again."""
-    pool = ThreadPoolExecutor(polling.AT_ONCE)
-    lookups = {pool.submit(is_private, url): url for url in urls}
-    done, _ = wait(lookups, _LOOKUP_SECONDS)
-    pool.shutdown(wait=False, cancel_futures=True)
-    return [url for lookup, url in lookups.items() if lookup in done and lookup.result()]

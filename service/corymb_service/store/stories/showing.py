@@ -22,7 +22,7 @@ FIELDS = ("id", "changed", "first", "last", "rank", "card")
 class Shown(NamedTuple):
     state: State
     stories: dict[int, Json]
-    new_cards: list[Json]
+    new_cards: dict[tuple[int, int], Json]  # by their story, and the revision of its last change
 
 
 def show(view: View, rows: Sequence[Any]) -> Shown:
@@ -49,11 +49,7 @@ def show(view: View, rows: Sequence[Any]) -> Shown:
         for story, _, first, last, rank, _ in rows
         if (card := card_of[story])
     }
-    new_cards = [
-        {"story": row.id, "version": row.changed, "card": encode(made[row.id])}
-        for row in rows
-        if row.id in made
-    ]
+    new_cards = {(row.id, row.changed): made[row.id] for row in rows if row.id in made}
     return Shown(view.state, shown, new_cards)
 
 
@@ -85,14 +81,11 @@ def agreed(store: Store, shown: Shown) -> list[Json]:
 
 
 def _store_cards(view: View, shown: Shown) -> None:
-    pending = {(card["story"], card["version"]): card for card in shown.new_cards}
-    ids, unwritten = [story for story, _ in pending], []
-    for story, version, stored in view.rows_with(stories.c.id, ids, "id", "changed", "card"):
-        if (story, version) not in pending:
-            continue
-        if stored is None:
-            unwritten.append({"story": story, "card": pending[story, version]["card"]})
-        else:
+    ids, unwritten = [story for story, _ in shown.new_cards], []
+    for story, changed, stored in view.rows_with(stories.c.id, ids, "id", "changed", "card"):
+        if (card := shown.new_cards.get((story, changed))) and stored is None:
+            unwritten.append({"story": story, "card": encode(card)})
+        elif card:
             shown.stories[story] |= decode(stored)
     if unwritten:
         own = stories.c.collection_id == view.state.id, stories.c.id == sa.bindparam("story")
