@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 import sqlalchemy as sa
 
+from corymb.collector import collector_paused
 from corymb.documents import Document, DocumentId
 from corymb.progress import report
 from corymb.readers.parsing import as_document
@@ -77,12 +78,14 @@ class View:
         Ask again from the last one's revision. It may tell of a deleted one that you never saw.
         """
         later = _ENTRIES.where(self._mine, documents.c.revision > since)
-        return self._entries(later.order_by(documents.c.revision).limit(limit))
+        return self._first(later.order_by(documents.c.revision), limit)
 
     def page(self, after: int, limit: int) -> list[Entry]:
         """The documents whose numbers follow `after`, in order of arrival."""
-        later = self._live(documents.c.number > after)
-        return self._entries(later.order_by(documents.c.number).limit(limit))
+        later = _ENTRIES.where(
+            self._mine, documents.c.record.is_not(None), documents.c.number > after
+        )
+        return self._first(later.order_by(documents.c.number), limit)
 
     def entries(self) -> Iterator[Entry]:
         """Every document, in order of arrival."""
@@ -101,8 +104,8 @@ class View:
     def by_numbers(self, numbers: Iterable[int]) -> list[Entry]:
         """Those of the documents that exist, in the order asked for."""
         wanted = list(map(int, numbers))
-        queries = (self._live(documents.c.number.in_(some)) for some in chunks(wanted))
-        found = {entry.number: entry for query in queries for entry in self._entries(query)}
+        rows = list(self.rows_with(documents.c.number, wanted, *Entry._fields))
+        found = {entry.number: entry for entry in _entries(rows) if entry.record is not None}
         return [found[number] for number in wanted if number in found]
 
     def select(self, table: sa.Table, *names: str) -> sa.Select[*tuple[Any, ...]]:
@@ -118,6 +121,7 @@ class View:
         for some in chunks(sorted(values)):
             yield from self.connection.execute(query, {"some": some}).all()
 
+    @collector_paused()
     def add(self, batch: Sequence[Packed], *, revive: bool = True) -> Added:
         """Stores a batch. Unless `revive`, a document that was deleted stays deleted."""
         latest = {key_of(self.state.id, packed.id): packed for packed in batch}
@@ -183,21 +187,14 @@ class View:
     def _mine(self) -> sa.ColumnElement[bool]:
         return documents.c.collection_id == self.state.id
 
-    def _live(self, which: sa.ColumnElement[bool]) -> sa.Select[*tuple[Any, ...]]:
-        return _ENTRIES.where(self._mine, documents.c.record.is_not(None), which)
-
     def _rows(self, keys: Sequence[bytes], *names: str) -> Iterator[sa.Row[Any]]:
         columns = sa.select(documents.c.key, *(documents.c[name] for name in names))
+        query = columns.where(documents.c.key.in_(sa.bindparam("some")))
         for some in chunks(keys):
-            yield from self.connection.execute(columns.where(documents.c.key.in_(some))).all()
+            yield from self.connection.execute(query, {"some": some}).all()
 
-    def _entries(self, query: sa.Select[*tuple[Any, ...]]) -> list[Entry]:
-        rows = self.connection.execute(query).all()
-        if not rows:
-            return []
-        numbers, revisions, ids, arrivals, records, fields = zip(*rows, strict=True)
-        ids_, records_, fields_ = map(decode_all, (ids, records, fields))
-        return list(map(Entry, numbers, revisions, ids_, arrivals, records_, fields_))
+    def _first(self, query: sa.Select[*tuple[Any, ...]], limit: int) -> list[Entry]:
+        return _entries(self.connection.execute(query.limit(limit)).all())
 
     def _erase(self, keys: Sequence[bytes]) -> int:
         if keys:
@@ -224,6 +221,14 @@ class View:
             collections.update().where(collections.c.id == self.state.id), values
         )
         self.state = self.state._replace(**values)
+
+
+def _entries(rows: Sequence[Any]) -> list[Entry]:
+    if not rows:
+        return []
+    numbers, revisions, ids, arrivals, records, fields = zip(*rows, strict=True)
+    ids_, records_, fields_ = map(decode_all, (ids, records, fields))
+    return list(map(Entry, numbers, revisions, ids_, arrivals, records_, fields_))
 
 
 def _same(old: sa.Row[Any], packed: Packed) -> bool:
