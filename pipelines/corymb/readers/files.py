@@ -12,6 +12,7 @@ from itertools import islice
 from pathlib import Path
 from typing import IO, Any, TypeAlias
 
+from corymb.collector import collector_paused
 from corymb.errors import InputError, LimitError
 from corymb.readers.formats import records_in
 from corymb.readers.records import Part, Records
@@ -141,6 +142,7 @@ def _records_of(source: Source, page_id: str | None = None) -> Numbered:
             source.note("it holds no documents.")
 
 
+@collector_paused()
 def _collect(inputs: Iterable[tuple[Source, Numbered]]) -> Records:
     records, queries = Records(), set()
     for source, numbered in inputs:

@@ -1,7 +1,7 @@
 """Excel workbooks.
 
 openpyxl is slow, but it streams. calamine lays a whole sheet out in memory, and a file of a few
-kilobytes can make it abort the process.
+kilobytes can make it take gigabytes, or abort the process.
 """
 
 import re
