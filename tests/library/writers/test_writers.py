@@ -71,7 +71,10 @@ def test_a_workbook_loses_nothing(tmp_path):
         ("1.50|2|n/a|0.125", [1.5, 2, "n/a", 0.125]),
         ("12,5|1,234|7|8", [12.5, 1.234, 7, 8]),
         *((codes, codes.split("|")) for codes in ("007|12|13|14", f"{10**19}|1|2|3", "1e5|+1|١|1")),
-        *((unclear, unclear.split("|")) for unclear in ("1.234|5|6|7", "1700000000.123456|1|2|3", "1.5|1,234|6|7")),
+        *(
+            (unclear, unclear.split("|"))
+            for unclear in ("1.234|5|6|7", "1700000000.123456|1|2|3", "1.5|1,234|6|7")
+        ),
     ],
 )
 def test_numbers_from_a_csv_are_numbers_in_a_workbook(tmp_path, written, cells):
