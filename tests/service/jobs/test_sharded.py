@@ -8,6 +8,7 @@ from contextlib import nullcontext
 
 import numpy as np
 import pytest
+from openpyxl import load_workbook
 from scipy.sparse import random_array
 
 import corymb
@@ -212,6 +213,13 @@ def test_the_command_writes_a_table_and_rows(dask, corpus, shard, run, tmp_path,
     assert [row["id"] for row in written if row["cluster"] == "1"] == expected.clusters[0].documents
     refused = run("cluster", folder, "--dask", *flags, "-o", folder / "0.jsonl")
     assert "this is the input" in refused.stderr
+
+
+def test_a_csvs_numbers_are_numbers_in_a_workbook(run, dask, tmp_path):
+    source, book = tmp_path / "in.csv", tmp_path / "out.xlsx"
+    source.write_text("text,price\nred wine,12\nwhite wine,7\n")
+    assert run("cluster", source, "--dask", dask.url, "--k", 1, "-o", book).exit_code == 0
+    assert [row[1] for row in load_workbook(book).active.values] == ["price", 12, 7]
 
 
 @pytest.mark.parametrize(

@@ -76,6 +76,7 @@ class ShardedCorpus:
         sizes = [size for summary in summaries for size in summary.sizes]
         self.spans = [slice(*span) for span in pairwise(np.cumsum([0, *sizes]).tolist())]
         self.characters = sum(summary.characters for summary in summaries)
+        self.untyped = sorted({name for summary in summaries for name in summary.untyped})
         self.reading = Reading(summaries, options)
 
     def __len__(self) -> int:

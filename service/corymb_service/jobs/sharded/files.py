@@ -66,7 +66,8 @@ def cluster_files(
 
     ids, typical = corpus.ids, {document.id: document for document in result.documents}
     again = partial(stream, given, encoding=encoding, fields=checked.fields, notify=lambda _: None)
-    records = _Streamed(len(ids), again, [path for path, _ in files])
+    parts = [Part(path, "line", 0, array("q"), corpus.untyped) for path, _ in files]
+    records = _Streamed(len(ids), again, parts)
     documents = _Streamed(len(ids), lambda: (typical.get(one) or Document(one) for one in ids))
     return replace(result, records=records, documents=documents)
 
@@ -83,11 +84,11 @@ class _Streamed(Sequence[Item]):
     """Made anew on each pass, so that a writer can go through more than fits in memory."""
 
     def __init__(
-        self, length: int, make: Callable[[], Iterator[Item]], files: Sequence[str] = ()
+        self, length: int, make: Callable[[], Iterator[Item]], parts: Sequence[Part] = ()
     ) -> None:
         self._length, self._make = length, make
-        # As in `Records`: a writer looks here for the files that it must not overwrite.
-        self.parts = [Part(name, "line", 0, array("q")) for name in files]
+        # As in `Records`: a writer looks here for untyped columns, and files not to overwrite.
+        self.parts = parts
 
     def __len__(self) -> int:
         return self._length

@@ -59,6 +59,7 @@ class Summary:
     languages: Counter[str] = field(default_factory=Counter)  # documents in shards of each
     endings: list[Ints] = field(default_factory=list)  # hashes of a title's last part and whole
     queries: set[str | None] = field(default_factory=set)
+    untyped: set[str] = field(default_factory=set)  # columns read as text, whatever they held
     notes: list[str] = field(default_factory=list)
     absent: Absent = field(default_factory=dict)
 
@@ -111,6 +112,7 @@ def load_files(
         for records in batches(file, BATCH, encoding, fields, summary.notes.append):
             documents = records.documents(fields, partial=True)
             load.add(documents, _given_ids(records, documents, fields))
+            summary.untyped.update(*(part.untyped for part in records.parts))
             has_text = has_text or any(one.title or one.text for one in documents)
             if not has_text:
                 complaint = complaint or _complaint(records, documents, fields)
