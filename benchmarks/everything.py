@@ -6,6 +6,7 @@ uv run python benchmarks/everything.py read chinese --data DATA  # those with a 
 docs/speed.md defines the columns.
 """
 
+import gc
 import json
 import multiprocessing
 import os
@@ -210,6 +211,7 @@ def timed(work: Callable[[], Any]) -> float:
 
 def in_python(name: str, inputs: list[tuple[Documents, Path]]) -> list[float]:
     """Each size's time, then the peer's at the largest. The first size also loads the code."""
+    gc.freeze()  # or a call may pay for a sweep of all the inputs
     row = ROWS[name]
     row.python(*inputs[0])
     times = [timed(partial(row.python, *one)) for one in inputs]
