@@ -49,7 +49,6 @@ class Worker(GunicornWorker):  # type: ignore[misc]
             timeout_notify=0,
         )
         self._server = uvicorn.Server(config)
-        self._server.should_exit = not self.alive
         signal.signal(signal.SIGINT, self.handle_exit)
         signal.signal(signal.SIGQUIT, self._server.handle_exit)
         try:
@@ -63,5 +62,6 @@ class Worker(GunicornWorker):  # type: ignore[misc]
     async def _check_in(self) -> None:
         self.notify()
         # A helper can only be forked safely by a new worker, which the master then starts.
-        if os.getppid() != self.ppid or not self._helper.alive():
+        is_broken = os.getppid() != self.ppid or not self._helper.alive()
+        if is_broken or not self.alive:  # `alive` tells of a signal that came before Uvicorn ran
             self._server.should_exit = True

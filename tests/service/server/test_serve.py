@@ -7,6 +7,7 @@ import re
 import signal
 import socket
 import subprocess
+import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
@@ -14,7 +15,7 @@ from contextlib import ExitStack
 import pytest
 
 from corymb_service.api.schemas import EXAMPLE
-from servers import Corymb, children
+from servers import Corymb, children, free_port
 
 LIGHT = json.dumps(EXAMPLE).encode()
 
@@ -172,6 +173,26 @@ def test_shutdown_finishes_a_request_in_flight(serve):
         assert connection.recv(12) == b"HTTP/1.1 200"
     assert server.process.wait(20) == 0
     assert {json.loads(line)["level"] for line in server.log.splitlines()} == {"info"}
+
+
+STOPPED_AT_THE_START = """
+import os, signal, time, uvicorn
+from corymb_service.cli import main
+
+def run(server, sockets, run=uvicorn.Server.run):
+    os.kill(os.getppid(), signal.SIGTERM)
+    time.sleep(1)
+    run(server, sockets)
+
+uvicorn.Server.run = run
+main()
+"""
+
+
+def test_a_worker_that_is_just_starting_hears_the_signal_to_stop(tmp_path):
+    command = [sys.executable, "-c", STOPPED_AT_THE_START, "serve", "--port", str(free_port())]
+    variables = os.environ | {"CORYMB_DATA_DIR": str(tmp_path), "CORYMB_WORKERS": "1"}
+    assert subprocess.run(command, env=variables, timeout=30).returncode == 0
 
 
 def test_workers_do_not_outlive_a_killed_master(serve):
